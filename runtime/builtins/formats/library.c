@@ -1,0 +1,3 @@
+#include "builtins/library.h"
+
+const Builtin *const formats_library[] = {NULL};

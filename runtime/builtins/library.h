@@ -1,0 +1,19 @@
+/* The library that every script sees. Each subject lists its tables of builtins, ending with NULL.
+ */
+#pragma once
+
+#include "interp/builtin.h"
+
+extern const Builtin *const core_library[];
+extern const Builtin *const lexicon_library[];
+extern const Builtin *const ot_library[];
+extern const Builtin *const analysis_library[];
+extern const Builtin *const weighted_library[];
+extern const Builtin *const models_library[];
+extern const Builtin *const mgl_library[];
+extern const Builtin *const segments_library[];
+extern const Builtin *const formats_library[];
+extern const Builtin *const pictures_library[];
+
+/* Defines every builtin and the embedded stdlib. */
+bool library_install(Interp *interp, GError **error);
