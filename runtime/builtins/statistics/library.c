@@ -1,0 +1,3 @@
+#include "builtins/statistics/statistics.h"
+
+const Builtin *const statistics_library[] = {statistics_builtins, NULL};
