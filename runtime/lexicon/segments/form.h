@@ -1,0 +1,37 @@
+/* Forms as sequences of segments. */
+#pragma once
+
+#include "lexicon/segments/inventory.h"
+
+/* Borrowed. */
+typedef struct {
+    const Segment *segments;
+    size_t length;
+} Form;
+
+static inline GArray *segments_new(void) {
+    return g_array_new(FALSE, FALSE, sizeof(Segment));
+}
+
+static inline Form form_of(const GArray *segments) {
+    return (Form){(const Segment *)(const void *)segments->data, segments->len};
+}
+
+static inline Form form_slice(Form form, size_t start, size_t end) {
+    return (Form){start == end ? NULL : form.segments + start, end - start};
+}
+
+bool forms_equal(Form a, Form b);
+
+/* Appends the text's segments to an array of Segment. Blanks and syllable dots separate segments
+ * and are passed over; between them the longest spelling is taken that lets the rest be read. The
+ * error for an unknown segment names the text, the code point and its look-alikes. Linear time. */
+bool form_parse(GArray *segments, const Inventory *inventory, const char *text, GError **error);
+
+/* The same; `starts` (guint32), if not NULL, gets each segment's byte offset in the text. */
+bool form_parse_located(GArray *segments, GArray *starts, const Inventory *inventory,
+                        const char *text, GError **error);
+
+/* Appends a text that parses as the form. Blanks stand between the segments if `spaced`, or if
+ * they would otherwise read as other segments. */
+void form_append(GString *out, const Inventory *inventory, Form form, bool spaced);
