@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ot/grammar.h"
+#include "ot/poset.h"
 
 typedef struct Ranking Ranking;
 
@@ -16,8 +17,23 @@ typedef struct {
 Ranking *ranking_new(const Symbol *names, size_t n_names, const Domination *dominations,
                      size_t n_dominations, GError **error);
 
+/* A stratum of a chain, which dominates the next link unless it ends the chain. */
+typedef struct {
+    const size_t *members; /* places among the names */
+    size_t n_members;
+    bool ends_chain;
+} Link;
+
+/* The same from chains, at a cost that does not grow with the product of two strata's sizes. */
+Ranking *ranking_new_chains(const Symbol *names, size_t n_names, const Link *links, size_t n_links,
+                            GError **error);
+
 /* names[i] is in stratum strata[i], and stratum 0 is the highest. */
 Ranking *ranking_new_strata(const Symbol *names, const size_t *strata, size_t n_names);
+
+/* Before the ranking is shared: the copies that a name stands for where a tableau lacks it, if
+ * not 1. */
+void ranking_set_copies(Ranking *ranking, size_t index, mpq_srcptr copies);
 
 void ranking_unref(Ranking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ranking, ranking_unref)
@@ -32,3 +48,13 @@ bool ranking_dominates(const Ranking *ranking, size_t higher, size_t lower);
 
 /* The dominations (Domination) that no others imply: the edges of the Hasse diagram. */
 GArray *ranking_covers(const Ranking *ranking);
+
+/* What ranking_set_copies was given, or NULL. */
+mpq_srcptr ranking_copies(const Ranking *ranking, size_t index);
+
+/* Names that are ranked alike make one element of the ranking's poset. */
+const Poset *ranking_poset(const Ranking *ranking);
+size_t ranking_element(const Ranking *ranking, size_t index);
+
+/* The place of the column's name, or else of its abbreviation, or NOT_FOUND. */
+size_t ranking_find_column(const Ranking *ranking, const Column *column);

@@ -45,6 +45,15 @@ Tableau *tableau_ref(const Tableau *tableau);
 void tableau_unref(Tableau *tableau);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tableau, tableau_unref)
 
+/* Refuses a size past the limit. Ask before making a tableau whose size a script chose. */
+enum { TABLEAU_CELL_LIMIT = 100000000 };
+bool tableau_check_size(size_t n_candidates, size_t n_columns, GError **error);
+
+/* These fill in a column or candidate of a new tableau. */
+void column_set(Column *result, const Column *column);
+void candidate_set(Candidate *result, const Candidate *candidate);
+void candidate_set_words(Candidate *candidate, Word *const *words, size_t n_words);
+
 /* An unshared copy with only the candidates whose `keep` is true; all of them if it is NULL. */
 Tableau *tableau_copy(const Tableau *tableau, const bool *keep);
 
