@@ -10,14 +10,15 @@ bool numeral_is_valid(const char *text);
  * last digit written. False if the text is no numeral. */
 bool numeral_parse(mpq_ptr result, mpq_ptr unit, const char *text);
 
-/* The shortest spelling: 12, 0.438, 2/3; for an inexact number, the fewest digits that read back
- * as the same double, or inf. */
+/* The exact spelling, a decimal where there is one: 12, 0.438, 2/3; for an inexact number, the
+ * fewest digits that read back as the same double, or inf. */
 void numeral_append(GString *out, const Number *number);
 void numeral_append_ratio(GString *out, mpq_srcptr ratio);
 
 /* Correctly rounded to a number of decimals. Gives whether that is the exact value. */
 bool numeral_append_fixed(GString *out, const Number *number, int decimals);
 
-/* Correctly rounded to a number of significant digits, with an exponent when very large or small.
+/* Correctly rounded to significant digits, or to a whole number if that is longer, with no trailing
+ * zeros, and with an exponent when very large or small.
  * Gives whether that is the exact value. */
 bool numeral_append_significant(GString *out, const Number *number, int digits);

@@ -24,6 +24,9 @@ typedef struct {
     ProgressFunction progress;
     void *progress_data;
 
+    /* Held by a job while it takes much memory, so that threads do not multiply the budget. */
+    GMutex large_job;
+
     atomic_bool is_parallel;
     GMutex lock;
     GArray *checks; /* CheckTally, sorted by description */

@@ -15,8 +15,6 @@ typedef enum {
     COLUMN_TRUTHS,  /* every filled cell is + or - */
 } ColumnKind;
 
-#define NOT_FOUND SIZE_MAX
-
 /* `origin` is the file that the table comes from, or NULL. Column names may repeat. */
 Table *table_new(const char *origin, const Symbol *columns, size_t n_columns);
 Table *table_ref(const Table *table);

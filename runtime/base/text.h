@@ -3,6 +3,10 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
+
+/* What a search gives in place of an index. */
+#define NOT_FOUND SIZE_MAX
 
 /* An interned text: equal symbols are the same pointer, and they live as long as the process. */
 typedef const char *Symbol;
@@ -22,6 +26,9 @@ size_t text_graphemes(const char *text, size_t bytes);
 size_t text_width(const char *text);
 
 bool text_equal_caseless(const char *a, const char *b);
+
+/* The place of that name, or else of the only one that differs in letter case, or NOT_FOUND. */
+size_t text_find_any_case(const char *name, const char *const *names, size_t n_names);
 
 /* The name that `wrong` is most likely a slip for, or NULL. */
 const char *text_nearest(const char *wrong, const char *const *names, size_t n_names);

@@ -14,6 +14,7 @@ extern const Builtin *const mgl_library[];
 extern const Builtin *const segments_library[];
 extern const Builtin *const formats_library[];
 extern const Builtin *const pictures_library[];
+extern const Builtin *const statistics_library[];
 
 /* Defines every builtin and the embedded stdlib. */
 bool library_install(Interp *interp, GError **error);

@@ -16,8 +16,8 @@ typedef struct {
     Symbol name; /* or NULL */
     Entry *entries;
     size_t n_entries;
-    GPtrArray *words;    /* Word: each once, in order of first entry */
-    GPtrArray *results;  /* Word: one of each set that look alike, in order of first entry */
+    GPtrArray *words;   /* Word: each once, in order of first entry */
+    GPtrArray *results; /* Word: one for each outcome (see result_label), in order of first entry */
     GPtrArray *features; /* Symbol: those of the words, in order of first mention */
 
     /* Feature: those that the results specify, with the values attested and, if declared or
@@ -38,7 +38,7 @@ void outcome_function_add_feature(OutcomeFunction *function, Symbol feature);
 /* Gives a feature of the results the values that its declaration permits. */
 void outcome_function_declare(OutcomeFunction *function, const Feature *feature);
 
-/* Entries whose `tokens` is NULL share equally what the others leave of their word's tokens. */
+/* Entries whose `tokens` is NULL share their word's tokens equally. */
 void outcome_function_add(OutcomeFunction *function, const Word *word, const Word *result,
                           mpq_srcptr tokens);
 

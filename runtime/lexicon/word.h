@@ -38,6 +38,7 @@ bool words_share(const Word *a, const Word *b, Symbol feature);
 
 /* Whether the forms and all the specifications are the same. */
 bool words_look_alike(const Word *a, const Word *b);
+guint word_look_hash(const Word *word); /* the same for words that look alike */
 
 /* Whether the word has the form, if any, and every specification of the description. One whose
  * spelling is NULL asks that the feature be unspecified. */
@@ -45,3 +46,6 @@ bool word_fits(const Word *word, const Word *description);
 
 /* The word's name, or else its form, or else its bundle. */
 Symbol word_label(const Word *word);
+
+/* The word's specifications as a script would write them. */
+Symbol word_bundle_label(const Word *word);
