@@ -10,7 +10,9 @@ static const double X[N] = {10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5};
 static const double Y[N] = {8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68};
 static const double TIED[N] = {1, 2, 2, 3, 5, 5, 5, 1, 7, 2, 4};
 
-#define assert_near(a, b) assert_true(fabs((a) - (b)) <= 1e-11 * fmax(1, fabs(b)))
+static void assert_near(double found, double expected) {
+    assert_true(fabs(found - expected) <= 1e-11 * fmax(1, fabs(expected)));
+}
 
 static double correlate(const double *xs, const double *ys, size_t n, CorrelationMethod method) {
     double result = NAN;
