@@ -1,3 +1,5 @@
 #include "builtins/library.h"
 
-const Builtin *const analysis_library[] = {NULL};
+#include "builtins/analysis/analysis.h"
+
+const Builtin *const analysis_library[] = {observation_builtins, NULL};
