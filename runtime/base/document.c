@@ -1,6 +1,5 @@
 #include "base/document.h"
 
-#include "base/numeral.h"
 #include "base/plot.h"
 
 static Doc *doc_new(DocKind kind) {
@@ -190,98 +189,4 @@ void doc_add_note(Doc *doc, const char *format, ...) {
     va_start(arguments, format);
     g_ptr_array_add(doc->notes, g_strdup_vprintf(format, arguments));
     va_end(arguments);
-}
-
-static void append_number(GString *out, const Number *number) {
-    enum { INEXACT_DIGITS = 6 };
-    size_t start = out->len;
-    if (number->is_exact) {
-        numeral_append(out, number);
-    } else if (!numeral_append_significant(out, number, INEXACT_DIGITS)) {
-        g_string_insert(out, start, "≈");
-    }
-}
-
-static void append_item(GString *out, const Doc *item) {
-    if (item->kind == DOC_TEXT && item->style == STYLE_DATA) {
-        text_append_quoted(out, item->text);
-    } else {
-        doc_append_line(out, item);
-    }
-}
-
-/* The items from `first` on, one for each of the document's names. */
-static void append_record(GString *out, const Doc *doc, size_t first) {
-    g_string_append_c(out, '[');
-    for (guint i = 0; i < doc->names->len; i++) {
-        const Doc *item = doc_item(doc, first + i);
-        g_string_append(out, i > 0 ? ", " : "");
-        if (item->kind == DOC_TRUTH) {
-            g_string_append_printf(out, "%c%s", item->truth ? '+' : '-',
-                                   (Symbol)doc->names->pdata[i]);
-        } else {
-            g_string_append_printf(out, "%s: ", (Symbol)doc->names->pdata[i]);
-            append_item(out, item);
-        }
-    }
-    g_string_append_c(out, ']');
-}
-
-static void append_list(GString *out, const Doc *doc) {
-    size_t step = doc->kind == DOC_TABLE ? doc->names->len : 1;
-    g_string_append_c(out, '{');
-    for (size_t i = 0; i < doc_length(doc); i += step) {
-        g_string_append(out, i > 0 ? ", " : "");
-        if (doc->kind == DOC_TABLE) {
-            append_record(out, doc, i);
-        } else {
-            append_item(out, doc_item(doc, i));
-        }
-    }
-    g_string_append_c(out, '}');
-}
-
-void doc_append_line(GString *out, const Doc *doc) {
-    switch (doc->kind) {
-    case DOC_NONE:
-        g_string_append(out, "none");
-        break;
-    case DOC_TRUTH:
-        g_string_append(out, doc->truth ? "true" : "false");
-        break;
-    case DOC_NUMBER:
-        append_number(out, &doc->number);
-        break;
-    case DOC_TEXT:
-    case DOC_REPORT:
-        g_string_append(out, doc->text);
-        break;
-    case DOC_PHRASE:
-        for (size_t i = 0; i < doc_length(doc); i++) {
-            doc_append_line(out, doc_item(doc, i));
-        }
-        break;
-    case DOC_LIST:
-    case DOC_TABLE:
-        append_list(out, doc);
-        break;
-    case DOC_RECORD:
-        append_record(out, doc, 0);
-        break;
-    case DOC_TABLEAU:
-        g_string_append_printf(out, "tableau for %s", doc->tableau->input);
-        break;
-    case DOC_GRAPH:
-        g_string_append(out, "diagram");
-        break;
-    case DOC_PLOT:
-        g_string_append(out, "plot");
-        break;
-    }
-}
-
-char *doc_to_line(const Doc *doc) {
-    GString *out = g_string_new(NULL);
-    doc_append_line(out, doc);
-    return g_string_free(out, FALSE);
 }

@@ -133,3 +133,12 @@ static inline size_t doc_table_rows(const Doc *table) {
 /* The document on one line, much as a script would write it: {1/3, "a", [+F, n: ≈0.5]}. */
 void doc_append_line(GString *out, const Doc *doc);
 char *doc_to_line(const Doc *doc);
+
+/* The same line, with its texts (brackets included) and its numbers spelt in another way. */
+typedef struct {
+    void (*text)(GString *out, const char *text, TextStyle style, const void *data);
+    void (*number)(GString *out, const Number *number, const void *data);
+    const void *data;
+} DocSpeller;
+
+void doc_spell_line(GString *out, const Doc *doc, const DocSpeller *speller);

@@ -1,0 +1,374 @@
+#include "render/grid.h"
+
+#include <string.h>
+
+#include "render/figure.h"
+
+enum {
+    /* A terminal shows everything up to twice these, so that a cut is always worth while. */
+    TERMINAL_ROWS = 50,
+    TERMINAL_COLUMNS = 24,
+    MOST_STARS = 6,
+    LONG_HEADING = 30, /* a longer conjunction takes a line for each conjunct */
+    SHORT_HEADING = 4, /* no key would be shorter */
+};
+
+/* A grid under construction. */
+typedef struct {
+    Grid *grid;
+    const Page *page;
+    const Markup *markup;
+    GString *cell;
+    size_t *rows; /* the document's row for each row of the body */
+    size_t n_rows;
+} Builder;
+
+static Grid *grid_new(GridKind kind, size_t n_head_rows, size_t n_rows, size_t n_columns) {
+    Grid *grid = g_new(Grid, 1);
+    *grid = (Grid){
+        .kind = kind,
+        .n_columns = n_columns,
+        .n_rows = n_rows,
+        .n_head_rows = n_head_rows,
+        .columns = g_new0(GridColumn, n_columns),
+        .cells = g_new(GridCell, n_rows * n_columns),
+        .texts = g_string_chunk_new(1024),
+        .notes = g_ptr_array_new_with_free_func(g_free),
+    };
+    for (size_t i = 0; i < n_rows * n_columns; i++) {
+        grid->cells[i] = (GridCell){.text = ""};
+    }
+    return grid;
+}
+
+void grid_free(Grid *grid) {
+    g_free(grid->columns);
+    g_free(grid->cells);
+    g_string_chunk_free(grid->texts);
+    g_ptr_array_unref(grid->notes);
+    g_free(grid);
+}
+
+static Builder start(const Page *page, GridKind kind, size_t n_head_rows, size_t n_rows,
+                     size_t n_columns) {
+    Builder builder = {
+        .grid = grid_new(kind, n_head_rows, n_head_rows + n_rows, n_columns),
+        .page = page,
+        .markup = page->markup,
+        .cell = g_string_new(NULL),
+        .rows = g_new0(size_t, n_rows),
+        .n_rows = n_rows,
+    };
+    for (size_t i = 0; i < n_rows; i++) {
+        builder.rows[i] = i;
+    }
+    return builder;
+}
+
+static Grid *finish(Builder *builder) {
+    g_string_free(builder->cell, TRUE);
+    g_free(builder->rows);
+    return builder->grid;
+}
+
+static void write_text(Builder *builder, const char *text, TextStyle style) {
+    builder->markup->text(builder->cell, text, style);
+}
+
+/* Moves what has been written into a cell. */
+static GridCell *put(Builder *builder, size_t row, size_t column) {
+    Grid *grid = builder->grid;
+    GridCell *cell = &grid->cells[row * grid->n_columns + column];
+    g_strdelimit(builder->cell->str, "\t", ' ');
+    cell->text = g_string_chunk_insert_len(grid->texts, builder->cell->str, builder->cell->len);
+    g_string_truncate(builder->cell, 0);
+    return cell;
+}
+
+/* Moves what has been written into a note. */
+static void put_note(Builder *builder) {
+    g_ptr_array_add(builder->grid->notes, g_strdup(builder->cell->str));
+    g_string_truncate(builder->cell, 0);
+}
+
+static size_t shown(const Page *page, size_t count, size_t limit) {
+    return page->options.width > 0 && count > 2 * limit ? limit : count;
+}
+
+static void note_cut(Builder *builder, size_t n_shown, size_t count, const char *things) {
+    if (n_shown < count) {
+        g_string_printf(builder->cell, "… and %zu more %s; a file or a pipe gets them all",
+                        count - n_shown, things);
+        put_note(builder);
+    }
+}
+
+static bool same_names(const Doc *a, const Doc *b) {
+    return a->names->len == b->names->len &&
+           memcmp(a->names->pdata, b->names->pdata, a->names->len * sizeof(Symbol)) == 0;
+}
+
+bool grid_is_table(const Doc *doc) {
+    if (doc->kind != DOC_LIST) {
+        return doc->kind == DOC_TABLE;
+    }
+    for (size_t i = 0; i < doc_length(doc); i++) {
+        const Doc *row = doc_item(doc, i);
+        if (row->kind != DOC_RECORD || doc_length(row) == 0 || !same_names(row, doc_item(doc, 0))) {
+            return false;
+        }
+    }
+    return doc_length(doc) > 0;
+}
+
+static const GPtrArray *table_names(const Doc *table) {
+    return table->kind == DOC_TABLE ? table->names : doc_item(table, 0)->names;
+}
+
+static const Doc *table_item(const Doc *table, size_t row, size_t column) {
+    return table->kind == DOC_TABLE ? doc_item(table, row * table->names->len + column)
+                                    : doc_item(doc_item(table, row), column);
+}
+
+/* Numbers stand flush right, each followed by the space that lines up the decimal points. */
+static void fill_numbers(Builder *builder, size_t to, const Doc *table, size_t from,
+                         const FigureColumn *style) {
+    g_autoptr(GStringChunk) chunk = g_string_chunk_new(1024);
+    g_autoptr(GString) figure = g_string_new(NULL);
+    g_autofree const char **figures = g_new0(const char *, builder->n_rows);
+    const char *longest = "";
+    for (size_t i = 0; i < builder->n_rows; i++) {
+        const Doc *item = table_item(table, builder->rows[i], from);
+        if (item->kind == DOC_NUMBER) {
+            g_string_truncate(figure, 0);
+            figure_append_cell(figure, &item->number, style, builder->page->options.digits);
+            figures[i] = g_string_chunk_insert(chunk, figure->str);
+            if (g_utf8_strlen(figure_tail(figures[i]), -1) > g_utf8_strlen(longest, -1)) {
+                longest = figure_tail(figures[i]);
+            }
+        }
+    }
+    for (size_t i = 0; i < builder->n_rows; i++) {
+        if (figures[i] != NULL) {
+            builder->markup->figure(builder->cell, figures[i]);
+            const char *rest =
+                g_utf8_offset_to_pointer(longest, g_utf8_strlen(figure_tail(figures[i]), -1));
+            if (*rest != '\0') {
+                builder->markup->blank(builder->cell, rest);
+            }
+            put(builder, builder->grid->n_head_rows + i, to);
+        }
+    }
+    builder->grid->columns[to].alignment = ALIGN_RIGHT;
+}
+
+/* Fills the grid's column `to` from the table's column `from`. */
+static void fill_column(Builder *builder, size_t to, const Doc *table, size_t from) {
+    write_text(builder, g_ptr_array_index(table_names(table), from), STYLE_PLAIN);
+    put(builder, 0, to);
+
+    FigureColumn style = {0};
+    size_t numbers = 0;
+    size_t others = 0;
+    for (size_t i = 0; i < builder->n_rows; i++) {
+        const Doc *item = table_item(table, builder->rows[i], from);
+        if (item->kind == DOC_NUMBER) {
+            figure_survey(&style, &item->number);
+            numbers++;
+        } else if (item->kind != DOC_NONE) {
+            page_append_inline(builder->cell, builder->page, item);
+            put(builder, builder->grid->n_head_rows + i, to);
+            others++;
+        }
+    }
+    if (numbers > 0) {
+        fill_numbers(builder, to, table, from, &style);
+    }
+    if (others > numbers) {
+        builder->grid->columns[to].alignment = ALIGN_LEFT;
+    }
+}
+
+Grid *grid_of_table(const Page *page, const Doc *table) {
+    size_t n_rows = table->kind == DOC_TABLE ? doc_table_rows(table) : doc_length(table);
+    size_t n_columns = table_names(table)->len;
+    Builder builder = start(page, GRID_TABLE, 1, shown(page, n_rows, TERMINAL_ROWS),
+                            shown(page, n_columns, TERMINAL_COLUMNS));
+    for (size_t column = 0; column < builder.grid->n_columns; column++) {
+        fill_column(&builder, column, table, column);
+    }
+    note_cut(&builder, builder.n_rows, n_rows, "rows");
+    note_cut(&builder, builder.grid->n_columns, n_columns, "columns");
+    return finish(&builder);
+}
+
+/* Winners have the first claim on the rows that are shown; the order stays. */
+static void choose_candidates(Builder *builder, const DocTableau *tableau) {
+    size_t winners = 0;
+    for (size_t i = 0; i < tableau->n_candidates; i++) {
+        winners += tableau->candidates[i].wins;
+    }
+    size_t losers = builder->n_rows - MIN(winners, builder->n_rows);
+    for (size_t i = 0, row = 0; row < builder->n_rows; i++) {
+        if (tableau->candidates[i].wins) {
+            builder->rows[row++] = i;
+        } else if (losers > 0) {
+            builder->rows[row++] = i;
+            losers--;
+        }
+    }
+}
+
+static void write_constraint(Builder *builder, const char *name) {
+    if (text_width(name) <= LONG_HEADING) {
+        write_text(builder, name, STYLE_CONSTRAINT);
+        return;
+    }
+    g_auto(GStrv) conjuncts = g_strsplit(name, " & ", -1);
+    for (size_t i = 0; conjuncts[i] != NULL; i++) {
+        if (i > 0) {
+            g_string_append(builder->cell, builder->markup->line_break);
+            write_text(builder, "& ", STYLE_PLAIN);
+        }
+        write_text(builder, conjuncts[i], STYLE_CONSTRAINT);
+    }
+}
+
+static void write_number(Builder *builder, const Number *number) {
+    g_autoptr(GString) figure = g_string_new(NULL);
+    figure_append_brief(figure, number, builder->page->options.digits);
+    builder->markup->figure(builder->cell, figure->str);
+}
+
+static void fill_heading(Builder *builder, const DocColumn *column, size_t place, bool keyed) {
+    if (keyed && text_width(column->name) > SHORT_HEADING) {
+        g_string_printf(builder->cell, "C%zu = ", place);
+        write_text(builder, column->name, STYLE_CONSTRAINT);
+        put_note(builder);
+        g_string_printf(builder->cell, "C%zu", place);
+    } else {
+        write_constraint(builder, column->name);
+    }
+    if (!column->copies.is_exact || mpq_cmp_ui(column->copies.ratio, 1, 1) != 0) {
+        write_text(builder, " ×", STYLE_PLAIN);
+        write_number(builder, &column->copies);
+    }
+    put(builder, 0, place);
+    if (column->weight != NULL) {
+        page_append_inline(builder->cell, builder->page, column->weight);
+        put(builder, 1, place);
+    }
+}
+
+/* Weights multiply counts, so a weighted tableau has no stars. */
+static void fill_marks(Builder *builder, const DocTableau *tableau, size_t column) {
+    bool as_count = tableau->columns[column].weight != NULL;
+    for (size_t i = 0; i < builder->n_rows; i++) {
+        as_count |= tableau->candidates[builder->rows[i]].cells[column].marks > MOST_STARS;
+    }
+    for (size_t i = 0; i < builder->n_rows; i++) {
+        const DocCell *cell = &tableau->candidates[builder->rows[i]].cells[column];
+        char marks[16] = "";
+        if (as_count && cell->marks > 0) {
+            g_snprintf(marks, sizeof marks, "%u%s", cell->marks, cell->fatal > 0 ? "!" : "");
+        }
+        for (size_t mark = 1, length = 0; !as_count && mark <= cell->marks; mark++) {
+            marks[length++] = '*';
+            if (mark == cell->fatal) {
+                marks[length++] = '!';
+            }
+        }
+        write_text(builder, marks, STYLE_PLAIN);
+        put(builder, builder->grid->n_head_rows + i, 1 + column)->shaded = cell->shaded;
+    }
+}
+
+Grid *grid_of_tableau(const Page *page, const Doc *doc, bool keyed) {
+    const DocTableau *tableau = doc->tableau;
+    size_t n_constraints = shown(page, tableau->n_columns, TERMINAL_COLUMNS);
+    size_t n_figures = tableau->figures == NULL ? 0 : tableau->figures->names->len;
+    bool is_weighted = false;
+    for (size_t i = 0; i < n_constraints; i++) {
+        is_weighted |= tableau->columns[i].weight != NULL;
+    }
+    Builder builder =
+        start(page, GRID_TABLEAU, is_weighted ? 2 : 1,
+              shown(page, tableau->n_candidates, TERMINAL_ROWS), 1 + n_constraints + n_figures);
+    Grid *grid = builder.grid;
+    choose_candidates(&builder, tableau);
+
+    write_text(&builder, tableau->input == NULL ? "" : tableau->input, STYLE_PLAIN);
+    put(&builder, 0, 0);
+    if (is_weighted) {
+        write_text(&builder, "weight", STYLE_PLAIN);
+        put(&builder, 1, 0);
+    }
+    for (size_t i = 0; i < builder.n_rows; i++) {
+        const DocCandidate *candidate = &tableau->candidates[builder.rows[i]];
+        page->markup->candidate(builder.cell, builder.rows[i], candidate->wins);
+        write_text(&builder, candidate->label, STYLE_PLAIN);
+        put(&builder, grid->n_head_rows + i, 0);
+    }
+    for (size_t i = 0; i < n_constraints; i++) {
+        const DocColumn *column = &tableau->columns[i];
+        fill_heading(&builder, column, 1 + i, keyed);
+        fill_marks(&builder, tableau, i);
+        grid->columns[1 + i].alignment = ALIGN_CENTRE;
+        grid->columns[1 + i].rule = column->outranks || is_weighted ? RULE_SOLID : RULE_DOTTED;
+    }
+    for (size_t i = 0; i < n_figures; i++) {
+        fill_column(&builder, 1 + n_constraints + i, tableau->figures, i);
+        grid->columns[1 + n_constraints + i].rule = RULE_SOLID;
+    }
+    grid->columns[0].rule = grid->columns[n_constraints].rule = RULE_DOUBLE;
+    grid->columns[grid->n_columns - 1].rule = RULE_SOLID;
+    note_cut(&builder, builder.n_rows, tableau->n_candidates, "candidates");
+    note_cut(&builder, n_constraints, tableau->n_columns, "constraints");
+    return finish(&builder);
+}
+
+Grid *grid_of_fields(const Page *page, const Doc *report, size_t from, size_t to) {
+    Builder builder = start(page, GRID_FIELDS, 0, to - from, 2);
+    for (size_t i = from; i < to; i++) {
+        write_text(&builder, g_ptr_array_index(report->names, i), STYLE_PLAIN);
+        write_text(&builder, ":", STYLE_PLAIN);
+        put(&builder, i - from, 0);
+        page_append_alone(builder.cell, page, doc_item(report, i));
+        put(&builder, i - from, 1);
+    }
+    return finish(&builder);
+}
+
+Grid *grid_panel(const Grid *grid, size_t from, size_t to) {
+    Grid *panel = grid_new(grid->kind, grid->n_head_rows, grid->n_rows, 1 + to - from);
+    for (size_t column = 0; column < panel->n_columns; column++) {
+        size_t source = column == 0 ? 0 : from + column - 1;
+        panel->columns[column] = grid->columns[source];
+        for (size_t row = 0; row < grid->n_rows; row++) {
+            panel->cells[row * panel->n_columns + column] = *grid_cell(grid, row, source);
+        }
+    }
+    return panel;
+}
+
+static size_t widest_line(const char *text) {
+    if (strchr(text, '\n') == NULL) {
+        return text_width(text);
+    }
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    size_t widest = 0;
+    for (size_t i = 0; lines[i] != NULL; i++) {
+        size_t width = text_width(lines[i]);
+        widest = MAX(widest, width);
+    }
+    return widest;
+}
+
+void grid_measure(Grid *grid) {
+    for (size_t row = 0; row < grid->n_rows; row++) {
+        for (size_t column = 0; column < grid->n_columns; column++) {
+            size_t width = widest_line(grid_cell(grid, row, column)->text);
+            grid->columns[column].width = MAX(grid->columns[column].width, width);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+/* Tables, tableaux and a report's fields as rows of marked-up cells. */
+#pragma once
+
+#include "render/markup.h"
+
+typedef enum { GRID_TABLE, GRID_TABLEAU, GRID_FIELDS } GridKind;
+typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Alignment;
+typedef enum { RULE_NONE, RULE_DOTTED, RULE_SOLID, RULE_DOUBLE } Rule;
+
+typedef struct {
+    Alignment alignment;
+    Rule rule;    /* on its right */
+    size_t width; /* of its widest line, as plain text */
+} GridColumn;
+
+typedef struct {
+    const char *text;
+    bool shaded;
+} GridCell;
+
+struct Grid {
+    GridKind kind;
+    size_t n_columns;
+    size_t n_rows;      /* with the head */
+    size_t n_head_rows; /* the headings, and under them a tableau's weights */
+    GridColumn *columns;
+    GridCell *cells;
+    GStringChunk *texts;
+    GPtrArray *notes; /* char *, marked up: the key to the headings, and what was left out */
+};
+
+/* The characters between two columns, as near as matters to all formats. */
+enum { GRID_GUTTER = 3 };
+
+/* A table, or a list of records with the same fields. */
+bool grid_is_table(const Doc *doc);
+
+/* On a terminal, these keep to the rows and columns that a person can take in. With `keyed`, a
+ * tableau's long headings move to a key below it. */
+Grid *grid_of_table(const Page *page, const Doc *table);
+Grid *grid_of_tableau(const Page *page, const Doc *tableau, bool keyed);
+
+/* The names and values of a report's or record's items from..to-1. */
+Grid *grid_of_fields(const Page *page, const Doc *report, size_t from, size_t to);
+
+/* The first column and the columns from..to-1. It borrows the grid's texts. */
+Grid *grid_panel(const Grid *grid, size_t from, size_t to);
+
+void grid_free(Grid *grid);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
+
+static inline const GridCell *grid_cell(const Grid *grid, size_t row, size_t column) {
+    return &grid->cells[row * grid->n_columns + column];
+}
+
+/* Sets the columns' widths, in a grid of plain text. */
+void grid_measure(Grid *grid);

@@ -1,0 +1,233 @@
+#include <stdint.h>
+
+#include "render/figure.h"
+#include "render/grid.h"
+
+/* The fewest characters that a text column is squeezed to before a grid is cut into panels. */
+enum { SQUEEZED_WIDTH = 24 };
+
+static void spell_text(GString *out, const char *text, TextStyle style, const void *data) {
+    const Page *page = data;
+    page->markup->text(out, text, style);
+}
+
+static void spell_number(GString *out, const Number *number, const void *data) {
+    const Page *page = data;
+    g_autoptr(GString) figure = g_string_new(NULL);
+    figure_append_brief(figure, number, page->options.digits);
+    page->markup->figure(out, figure->str);
+}
+
+void page_append_inline(GString *out, const Page *page, const Doc *doc) {
+    doc_spell_line(out, doc, &(DocSpeller){spell_text, spell_number, page});
+}
+
+void page_append_alone(GString *out, const Page *page, const Doc *doc) {
+    if (doc->kind != DOC_NUMBER) {
+        page_append_inline(out, page, doc);
+        return;
+    }
+    g_autoptr(GString) figure = g_string_new(NULL);
+    figure_append_full(figure, &doc->number, page->options.digits);
+    page->markup->figure(out, figure->str);
+}
+
+static bool is_block(const Doc *doc) {
+    if (doc->kind == DOC_LIST || doc->kind == DOC_RECORD) {
+        for (size_t i = 0; i < doc_length(doc); i++) {
+            if (is_block(doc_item(doc, i))) {
+                return true;
+            }
+        }
+    }
+    return doc->kind == DOC_TABLE || doc->kind == DOC_REPORT || doc->kind == DOC_TABLEAU ||
+           doc->kind == DOC_GRAPH || doc->kind == DOC_PLOT;
+}
+
+static bool fits_a_line(const Doc *doc) {
+    return !is_block(doc) && !grid_is_table(doc);
+}
+
+static void separate(Page *page) {
+    if (page->spacing == SPACING_FLOWING) {
+        page->spacing = SPACING_APART;
+    }
+}
+
+static void add_text(Page *page, const char *text, LineRole role) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    page->markup->text(line, text, STYLE_PLAIN);
+    page->markup->line(page, line->str, role);
+}
+
+static void add_notes(Page *page, const Doc *doc) {
+    for (size_t i = 0; doc->notes != NULL && i < doc->notes->len; i++) {
+        add_text(page, g_ptr_array_index(doc->notes, i), LINE_NOTE);
+    }
+}
+
+/* The grid, with the widths that its columns have as plain text. */
+static Grid *measured_grid(const Page *page, const Doc *doc, bool keyed) {
+    Grid *grid =
+        doc->kind == DOC_TABLEAU ? grid_of_tableau(page, doc, keyed) : grid_of_table(page, doc);
+    if (page->markup == &terminal_markup) {
+        grid_measure(grid);
+    } else if (page->markup->room != NULL) {
+        Page plain_page = *page;
+        plain_page.markup = &terminal_markup;
+        g_autoptr(Grid) plain = measured_grid(&plain_page, doc, keyed);
+        for (size_t i = 0; i < grid->n_columns; i++) {
+            grid->columns[i].width = plain->columns[i].width;
+        }
+    }
+    return grid;
+}
+
+static size_t squeezed(const GridColumn *column, size_t limit) {
+    return column->alignment == ALIGN_LEFT ? MIN(column->width, limit) : column->width;
+}
+
+static size_t grid_width(const Grid *grid, size_t limit) {
+    size_t width = 1;
+    for (size_t i = 0; i < grid->n_columns; i++) {
+        width += squeezed(&grid->columns[i], limit) + GRID_GUTTER;
+    }
+    return width;
+}
+
+/* Narrows the widest text columns until the grid fits, or else until any two columns do. */
+static void squeeze(Grid *grid, size_t room) {
+    size_t limit = room;
+    while (limit > SQUEEZED_WIDTH && grid_width(grid, limit) > room) {
+        limit--;
+    }
+    if (grid_width(grid, limit) > room) {
+        limit = MAX(room / 2, 4 * (size_t)GRID_GUTTER) - GRID_GUTTER - 1;
+    }
+    for (size_t i = 0; i < grid->n_columns; i++) {
+        grid->columns[i].width = squeezed(&grid->columns[i], limit);
+    }
+}
+
+/* Each panel repeats the first column. */
+static void add_panels(Page *page, const Grid *grid, size_t room) {
+    for (size_t from = 1, to = 1; from < grid->n_columns; from = to) {
+        size_t width = 1 + grid->columns[0].width + GRID_GUTTER;
+        do {
+            width += grid->columns[to++].width + GRID_GUTTER;
+        } while (to < grid->n_columns && width + grid->columns[to].width + GRID_GUTTER <= room);
+        g_autoptr(Grid) panel = grid_panel(grid, from, to);
+        separate(page);
+        page->markup->grid(page, panel);
+    }
+}
+
+static void add_grid(Page *page, const Doc *doc) {
+    size_t room = page->markup->room == NULL ? 0 : page->markup->room(page);
+    g_autoptr(Grid) grid = measured_grid(page, doc, false);
+    if (grid->n_columns == 0) {
+        add_text(page, "an empty table", LINE_VALUE);
+        return;
+    }
+    if (room > 0 && grid_width(grid, SIZE_MAX) > room) {
+        if (doc->kind == DOC_TABLEAU) {
+            grid_free(grid);
+            grid = measured_grid(page, doc, true);
+        }
+        squeeze(grid, room);
+    }
+    if (room > 0 && grid->n_columns > 2 && grid_width(grid, SIZE_MAX) > room) {
+        add_panels(page, grid, room);
+    } else {
+        page->markup->grid(page, grid);
+    }
+    for (size_t i = 0; i < grid->notes->len; i++) {
+        page->markup->line(page, g_ptr_array_index(grid->notes, i), LINE_NOTE);
+    }
+}
+
+static bool is_named(const Doc *report, size_t index) {
+    Symbol name = g_ptr_array_index(report->names, index);
+    return name != NULL && *name != '\0';
+}
+
+static bool add_labelled(Page *page, const char *name, const Doc *doc, GError **error) {
+    separate(page);
+    g_autofree char *label = g_strconcat(name, ":", NULL);
+    add_text(page, label, LINE_LABEL);
+    page->spacing = SPACING_CLOSE;
+    page->depth++;
+    bool ok = page_add(page, doc, error);
+    page->depth--;
+    return ok;
+}
+
+/* Neighbours that each fit a line are aligned with one another. */
+static bool add_named_items(Page *page, const Doc *doc, GError **error) {
+    bool ok = true;
+    for (size_t from = 0, to = 0; ok && from < doc_length(doc); from = to) {
+        while (to < doc_length(doc) && is_named(doc, to) && fits_a_line(doc_item(doc, to))) {
+            to++;
+        }
+        if (to > from) {
+            g_autoptr(Grid) fields = grid_of_fields(page, doc, from, to);
+            grid_measure(fields);
+            page->markup->grid(page, fields);
+        } else if (is_named(doc, to++)) {
+            ok =
+                add_labelled(page, g_ptr_array_index(doc->names, from), doc_item(doc, from), error);
+        } else {
+            ok = page_add(page, doc_item(doc, from), error);
+        }
+    }
+    return ok;
+}
+
+static bool add_report(Page *page, const Doc *report, GError **error) {
+    bool has_title = report->kind == DOC_REPORT && report->text != NULL && *report->text != '\0';
+    if (has_title && doc_length(report) == 0 && report->notes == NULL) {
+        add_text(page, report->text, page->depth == 0 ? LINE_HEADING : LINE_TITLE);
+        return true;
+    }
+    if (has_title) {
+        add_text(page, report->text, LINE_TITLE);
+        page->spacing = SPACING_CLOSE;
+    }
+    page->depth += has_title;
+    bool ok = add_named_items(page, report, error);
+    add_notes(page, report);
+    page->depth -= has_title;
+    return ok;
+}
+
+static bool add_block(Page *page, const Doc *doc, GError **error) {
+    bool ok = true;
+    if (doc->kind == DOC_REPORT || doc->kind == DOC_RECORD) {
+        return add_report(page, doc, error);
+    }
+    if (doc->kind == DOC_GRAPH || doc->kind == DOC_PLOT) {
+        ok = page->markup->picture(page, doc, error);
+    } else if (doc->kind == DOC_TABLEAU || grid_is_table(doc)) {
+        add_grid(page, doc);
+    } else {
+        for (size_t i = 0; ok && i < doc_length(doc); i++) {
+            ok = page_add(page, doc_item(doc, i), error);
+        }
+    }
+    add_notes(page, doc);
+    return ok;
+}
+
+bool page_add(Page *page, const Doc *doc, GError **error) {
+    if (fits_a_line(doc)) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        page_append_alone(line, page, doc);
+        page->markup->line(page, line->str, LINE_VALUE);
+        add_notes(page, doc);
+        return true;
+    }
+    separate(page);
+    bool ok = add_block(page, doc, error);
+    separate(page);
+    return ok;
+}

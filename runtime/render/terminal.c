@@ -1,0 +1,229 @@
+/* Plain text, for a terminal or a pipe. */
+#include <string.h>
+
+#include "render/escape.h"
+#include "render/graph.h"
+#include "render/grid.h"
+#include "render/plot.h"
+
+enum { INDENT = 2, NARROWEST_ROOM = 20 };
+
+static const char BOLD[] = "\033[1m";
+static const char SHADED[] = "\033[30;48;5;250m"; /* legible on dark and light themes alike */
+static const char PLAIN[] = "\033[0m";
+
+static void repeat(GString *out, const char *text, size_t count) {
+    size_t length = strlen(text);
+    for (size_t i = 0; i < count; i++) {
+        g_string_append_len(out, text, length);
+    }
+}
+
+/* A control character from a data file must not reach the terminal. */
+static void append_text(GString *out, const char *text, TextStyle style G_GNUC_UNUSED) {
+    for (const char *c = text; *c != '\0'; c++) {
+        if (g_ascii_iscntrl(*c) && *c != '\n' && *c != '\t') {
+            g_string_append_unichar(out, control_picture(*c));
+        } else {
+            g_string_append_c(out, *c);
+        }
+    }
+}
+
+static void append_figure(GString *out, const char *figure) {
+    g_string_append(out, figure);
+}
+
+static void append_blank(GString *out, const char *figure) {
+    repeat(out, " ", text_width(figure));
+}
+
+static void append_candidate(GString *out, size_t index G_GNUC_UNUSED, bool wins) {
+    g_string_append(out, wins ? "☞ " : "  ");
+}
+
+static size_t room(const Page *page) {
+    size_t indent = INDENT * page->depth;
+    return page->options.width == 0 ? 0
+                                    : MAX(page->options.width, indent + NARROWEST_ROOM) - indent;
+}
+
+static void begin_line(Page *page) {
+    if (page->spacing == SPACING_APART) {
+        g_string_append_c(page->out, '\n');
+    }
+    page->spacing = SPACING_FLOWING;
+    repeat(page->out, " ", INDENT * page->depth);
+}
+
+static void end_line(GString *out) {
+    while (out->len > 0 && out->str[out->len - 1] == ' ') {
+        g_string_truncate(out, out->len - 1);
+    }
+    g_string_append_c(out, '\n');
+}
+
+static void set_style(const Page *page, const char *style) {
+    if (page->options.colour) {
+        g_string_append(page->out, style);
+    }
+}
+
+static void add_lines(Page *page, const char *text, bool is_bold) {
+    for (const char *line = text; line != NULL;) {
+        size_t length = strcspn(line, "\n");
+        begin_line(page);
+        set_style(page, is_bold ? BOLD : "");
+        g_string_append_len(page->out, line, length);
+        set_style(page, is_bold ? PLAIN : "");
+        end_line(page->out);
+        line = line[length] == '\0' ? NULL : line + length + 1;
+    }
+}
+
+static void add_line(Page *page, const char *line, LineRole role) {
+    add_lines(page, line, role == LINE_HEADING || role == LINE_TITLE);
+    if (role == LINE_HEADING) {
+        begin_line(page);
+        repeat(page->out, "═", text_width(line));
+        end_line(page->out);
+    }
+}
+
+/* Shortens the text to a width, if it is wider, and gives the width that it has. */
+static size_t clip(GString *text, size_t limit) {
+    size_t width = text_width(text->str);
+    if (width <= limit) {
+        return width;
+    }
+    const char *end = text->str;
+    for (width = 1;;) {
+        const char *next = text_next_grapheme(end);
+        g_autofree char *grapheme = g_strndup(end, next - end);
+        if (width + text_width(grapheme) > limit) {
+            break;
+        }
+        width += text_width(grapheme);
+        end = next;
+    }
+    g_string_append(g_string_truncate(text, end - text->str), "…");
+    return width;
+}
+
+static void append_cell(GString *out, GString *text, const GridColumn *column, const char *fill,
+                        size_t margin) {
+    size_t spare = column->width - clip(text, column->width);
+    size_t before = column->alignment == ALIGN_RIGHT    ? spare
+                    : column->alignment == ALIGN_CENTRE ? spare / 2
+                                                        : 0;
+    repeat(out, fill, margin + before);
+    g_string_append_len(out, text->str, text->len);
+    repeat(out, fill, margin + spare - before);
+}
+
+static void append_tableau_cell(const Page *page, GString *text, const GridColumn *column,
+                                bool shaded, bool is_last) {
+    static const char *const rules[] = {
+        [RULE_DOTTED] = "┊", [RULE_SOLID] = "│", [RULE_DOUBLE] = "║"};
+    set_style(page, shaded ? SHADED : "");
+    append_cell(page->out, text, column, shaded && !page->options.colour ? "░" : " ", 1);
+    set_style(page, shaded ? PLAIN : "");
+    g_string_append(page->out, is_last && column->rule == RULE_DOUBLE ? "│" : rules[column->rule]);
+}
+
+/* A row takes as many lines as its tallest cell. `rest` has room for a pointer into each cell. */
+static void add_row(Page *page, const Grid *grid, size_t row, const char **rest, GString *text) {
+    for (size_t column = 0; column < grid->n_columns; column++) {
+        rest[column] = grid_cell(grid, row, column)->text;
+    }
+    for (bool more = true; more;) {
+        more = false;
+        begin_line(page);
+        g_string_append(page->out, grid->kind == GRID_TABLEAU ? "│" : "");
+        for (size_t column = 0; column < grid->n_columns; column++) {
+            size_t length = strcspn(rest[column], "\n");
+            g_string_append_len(g_string_truncate(text, 0), rest[column], length);
+            rest[column] += length + (rest[column][length] == '\n');
+            more |= *rest[column] != '\0';
+            bool is_last = column + 1 == grid->n_columns;
+            if (grid->kind == GRID_TABLEAU) {
+                append_tableau_cell(page, text, &grid->columns[column],
+                                    grid_cell(grid, row, column)->shaded, is_last);
+            } else if (grid->kind == GRID_FIELDS && is_last) {
+                g_string_append(page->out, text->str);
+            } else {
+                append_cell(page->out, text, &grid->columns[column], " ", 0);
+                g_string_append(page->out, grid->kind == GRID_FIELDS ? " " : "  ");
+            }
+        }
+        end_line(page->out);
+    }
+}
+
+typedef struct {
+    const char *left, *line, *single_joint, *double_joint, *right;
+} Border;
+
+static void add_border(Page *page, const Grid *grid, const Border *border) {
+    begin_line(page);
+    g_string_append(page->out, border->left);
+    for (size_t i = 0; i < grid->n_columns; i++) {
+        const GridColumn *column = &grid->columns[i];
+        repeat(page->out, border->line, column->width + (grid->kind == GRID_TABLEAU ? 2 : 0));
+        g_string_append(page->out, i + 1 == grid->n_columns      ? border->right
+                                   : column->rule == RULE_DOUBLE ? border->double_joint
+                                                                 : border->single_joint);
+    }
+    end_line(page->out);
+}
+
+static void add_grid(Page *page, const Grid *grid) {
+    static const Border top = {"┌", "─", "┬", "╥", "┐"};
+    static const Border middle = {"╞", "═", "╪", "╬", "╡"};
+    static const Border bottom = {"└", "─", "┴", "╨", "┘"};
+    static const Border underline = {"", "─", "  ", "  ", ""};
+    bool is_boxed = grid->kind == GRID_TABLEAU;
+    g_autofree const char **rest = g_new(const char *, grid->n_columns);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (is_boxed) {
+        add_border(page, grid, &top);
+    }
+    for (size_t row = 0; row < grid->n_rows; row++) {
+        add_row(page, grid, row, rest, text);
+        if (row + 1 == grid->n_head_rows) {
+            add_border(page, grid, is_boxed ? &middle : &underline);
+        }
+    }
+    if (is_boxed) {
+        add_border(page, grid, &bottom);
+    }
+}
+
+void terminal_append_picture(GString *out, const Doc *doc, size_t width) {
+    g_autoptr(GString) picture = g_string_new(NULL);
+    if (doc->kind == DOC_GRAPH) {
+        graph_append_text(picture, doc);
+    } else {
+        (void)width; /* PLOT */
+    }
+    append_text(out, g_strchomp(picture->str), STYLE_PLAIN);
+}
+
+static bool add_picture(Page *page, const Doc *doc, GError **error G_GNUC_UNUSED) {
+    g_autoptr(GString) picture = g_string_new(NULL);
+    terminal_append_picture(picture, doc, room(page));
+    add_lines(page, picture->str, false);
+    return true;
+}
+
+const Markup terminal_markup = {
+    .text = append_text,
+    .figure = append_figure,
+    .blank = append_blank,
+    .candidate = append_candidate,
+    .line_break = "\n",
+    .line = add_line,
+    .grid = add_grid,
+    .picture = add_picture,
+    .room = room,
+};
