@@ -1,0 +1,161 @@
+#include "formats/header.h"
+
+#include <string.h>
+
+#include "formats/number_style.h"
+
+enum { SAMPLE_ROWS = 30 };
+
+bool row_is_comment(const Row *row) {
+    const Cell *cell = &row->cells[0];
+    return row->written == 1 && !cell->is_literal && g_str_has_prefix(cell->text, "# ");
+}
+
+bool rows_agree(const Row *a, const Row *b, size_t first) {
+    for (size_t i = first; a->width == b->width && i < a->width; i++) {
+        if (!g_str_equal(a->cells[i].text, b->cells[i].text)) {
+            return false;
+        }
+    }
+    return a->width == b->width;
+}
+
+bool row_check_width(const Grid *grid, const Row *row, const Row *header, GError **error) {
+    if (row->width <= header->width) {
+        return true;
+    }
+    size_t column = header->width;
+    while (row->cells[column].length == 0) {
+        column++;
+    }
+    return FAIL_CELL(error, grid, row, column,
+                     "this row is too long: \"%s\" stands beyond the %zu column%s of the header in "
+                     "line %zu (%sif the header is another line, give skip:)",
+                     row->cells[column].text, header->width, header->width == 1 ? "" : "s",
+                     header->line,
+                     grid->separator == ',' ? "a cell that holds a comma needs quotes; " : "");
+}
+
+static bool is_number(const char *cell) {
+    g_autoptr(GString) numeral = g_string_new(NULL);
+    return number_respell(numeral, cell, '.') || number_respell(numeral, cell, ',');
+}
+
+/* A row with the few that follow it. */
+typedef struct {
+    Row *rows[SAMPLE_ROWS];
+    size_t count;
+} Sample;
+
+static void sample_clear(Sample *sample) {
+    for (size_t i = 0; i < sample->count; i++) {
+        g_free(sample->rows[i]);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
+
+static void sample_take(Sample *sample, const Grid *grid, size_t first) {
+    for (; sample->count < SAMPLE_ROWS && first + sample->count < grid_rows(grid);
+         sample->count++) {
+        sample->rows[sample->count] = grid_row(grid, first + sample->count);
+    }
+}
+
+/* Whether the row names columns, and most of those below it have cells and fit under it. */
+static bool may_be_header(const Sample *sample, size_t index, const Grid *grid) {
+    const Row *row = sample->rows[index];
+    size_t fitting = 0;
+    for (size_t i = index + 1; i < sample->count; i++) {
+        const Row *below = sample->rows[i];
+        fitting += below->width <= row->width && (below->written > 1 || grid->separator == 0);
+    }
+    for (size_t i = 0; i < row->width; i++) {
+        if (is_number(row->cells[i].text)) {
+            return false;
+        }
+    }
+    return row->width > 1 && 2 * fitting >= sample->count - index - 1;
+}
+
+/* Whether the row has text above a column of numbers, as no row of data would. */
+static bool heads_numbers(const Sample *sample, size_t index) {
+    const Row *row = sample->rows[index];
+    for (size_t column = 0; column < row->width; column++) {
+        size_t numbers = 0;
+        size_t filled = 0;
+        for (size_t i = index + 1; i < sample->count; i++) {
+            const char *cell = row_cell(sample->rows[i], column);
+            filled += cell[0] != '\0';
+            numbers += is_number(cell);
+        }
+        const char *name = row->cells[column].text;
+        if (name[0] != '\0' && !is_missing_number(name) && numbers > 1 && numbers == filled) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t filled_cells(const Row *row) {
+    size_t count = 0;
+    for (size_t i = 0; i < row->width; i++) {
+        count += row->cells[i].length > 0;
+    }
+    return count;
+}
+
+/* Whether an earlier row is a title or comment if the one at `index` is the header. */
+static bool may_be_title(const Sample *sample, size_t earlier, size_t index) {
+    const Row *row = sample->rows[earlier];
+    const Row *header = sample->rows[index];
+    if (row->cells[0].is_literal) {
+        return false;
+    }
+    if (row->width == 1 || (row->width < header->width && filled_cells(row) == 1 &&
+                            filled_cells(header) == header->width)) {
+        return true;
+    }
+    bool is_marked = row->cells[0].text[0] == '#';
+    bool stands_apart = header->line > sample->rows[index - 1]->line + 1;
+    if (row->width < header->width) {
+        return is_marked || stands_apart ||
+               (row->cells[0].length > 0 &&
+                (2 * row->width <= header->width || heads_numbers(sample, index)));
+    }
+    /* A sentence with as many commas as the header, or more. */
+    if (is_marked && row->written > header->written && row->cells[0].text[1] == ' ') {
+        return true;
+    }
+    return (is_marked || stands_apart) && row->cells[0].length > 0 && header->cells[0].length > 0 &&
+           filled_cells(header) == header->width && heads_numbers(sample, index);
+}
+
+size_t grid_find_header(const Grid *grid, const ReadOptions *options) {
+    if (options->has_skip) {
+        return 0;
+    }
+    size_t first = 0;
+    for (; first + 1 < grid_rows(grid); first++) {
+        g_autofree Row *row = grid_row(grid, first);
+        if (!row_is_comment(row)) {
+            break;
+        }
+    }
+    g_auto(Sample) sample = {0};
+    sample_take(&sample, grid, first);
+    for (size_t index = 1; index < sample.count; index++) {
+        size_t titles = 0;
+        while (titles < index && may_be_title(&sample, titles, index)) {
+            titles++;
+        }
+        if (titles == index && may_be_header(&sample, index, grid)) {
+            return first + index;
+        }
+        /* Numbers under a row that could be the header: the data have begun. */
+        if (sample.rows[index]->width > 1 && may_be_header(&sample, index - 1, grid) &&
+            heads_numbers(&sample, index - 1)) {
+            break;
+        }
+    }
+    return first;
+}

@@ -1,0 +1,17 @@
+/* Finding the header of a grid, under any titles and comments. */
+#pragma once
+
+#include "formats/grid.h"
+
+/* The header's row. A row is passed over only when it cannot be the header and a later one can; in
+ * doubt the first row is taken, and the rows that are too long for it get a message. */
+size_t grid_find_header(const Grid *grid, const ReadOptions *options);
+
+/* A line such as "# checked in May", with no other cells. */
+bool row_is_comment(const Row *row);
+
+/* Whether the rows have the same cells from the column `first` on. */
+bool rows_agree(const Row *a, const Row *b, size_t first);
+
+/* Fails, naming the cell, if the row has one beyond the header's last. */
+bool row_check_width(const Grid *grid, const Row *row, const Row *header, GError **error);

@@ -1,0 +1,32 @@
+/* Numbers as spreadsheets spell them around the world: 0,5 and 1.234,5 and 1,234.5 and −2.
+ * A column is judged as a whole, since one cell such as 1,234 may not show which mark is decimal.
+ */
+#pragma once
+
+#include "formats/grid.h"
+
+/* What the cells of one column have shown so far. Start with it zeroed. */
+typedef struct {
+    bool refutes_point, refutes_comma; /* some cell is no number with that decimal mark */
+    bool has_number, has_point, has_comma;
+    bool needs_respelling;
+    const char *example; /* the first cell with a point or comma */
+    size_t example_line, example_column;
+} NumberStyle;
+
+void number_style_observe(NumberStyle *style, const Row *row, size_t column);
+
+static inline bool number_style_is_text(const NumberStyle *style) {
+    return style->refutes_point && style->refutes_comma;
+}
+
+/* Sets each column's decimal mark, or 0 if it holds no numbers. `given` is the user's choice, or 0.
+ * Fails where the file leaves it open. */
+bool number_styles_decide(char *marks, const NumberStyle *styles, size_t n_columns,
+                          const Grid *grid, char given, GError **error);
+
+/* Sets `out` to the cell as a plain numeral. False if it is no number with that decimal mark. */
+bool number_respell(GString *out, const char *cell, char decimal_mark);
+
+/* NA, #N/A, NaN and their like, which stand for nothing in a column of numbers. */
+bool is_missing_number(const char *cell);

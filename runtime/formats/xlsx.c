@@ -1,0 +1,189 @@
+#include "formats/xlsx.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "formats/workbook.h"
+
+typedef enum { HOLDS_NUMBER, HOLDS_DATE, HOLDS_SHARED_TEXT, HOLDS_TEXT, HOLDS_TRUTH } CellType;
+
+typedef struct {
+    const Workbook *workbook;
+    Grid *grid;
+    size_t skip;
+    size_t line, column; /* of the open cell, from 1 */
+    CellType type;
+    bool has_formula;
+} SheetReader;
+
+/* The 28 of AB7. Anything past the limit stays past it. */
+static size_t column_number(const char *reference) {
+    size_t number = 0;
+    for (; g_ascii_isupper(*reference) && number <= GRID_COLUMN_LIMIT; reference++) {
+        number = 26 * number + (size_t)(*reference - 'A' + 1);
+    }
+    return number;
+}
+
+static CellType cell_type(const Workbook *workbook, const Element *cell) {
+    const char *type = element_attribute(cell, "t");
+    if (type != NULL && !g_str_equal(type, "n")) {
+        return g_str_equal(type, "s")   ? HOLDS_SHARED_TEXT
+               : g_str_equal(type, "b") ? HOLDS_TRUTH
+                                        : HOLDS_TEXT;
+    }
+    const char *style = element_attribute(cell, "s");
+    guint64 index = style == NULL ? 0 : g_ascii_strtoull(style, NULL, 10);
+    bool is_date = index < workbook->is_date->len && g_array_index(workbook->is_date, bool, index);
+    return is_date ? HOLDS_DATE : HOLDS_NUMBER;
+}
+
+static void open_element(void *data, const Element *element, G_GNUC_UNUSED GError **error) {
+    SheetReader *reader = data;
+    if (g_str_equal(element->name, "c")) {
+        const char *reference = element_attribute(element, "r");
+        reader->column = reference == NULL ? reader->column + 1 : column_number(reference);
+        reader->type = cell_type(reader->workbook, element);
+        reader->has_formula = false;
+    } else if (g_str_equal(element->name, "row")) {
+        const char *number = element_attribute(element, "r");
+        reader->line = number == NULL ? reader->line + 1 : g_ascii_strtoull(number, NULL, 10);
+        reader->column = 0;
+    } else if (g_str_equal(element->name, "f")) {
+        reader->has_formula = true;
+    }
+}
+
+/* NULL if the count of days is no date. */
+static char *spell_date(double days, bool counts_from_1904) {
+    enum { DAY = 24 * 60 * 60, LAST_DAY = 2900000, EPOCH_1900 = 25569, EPOCH_1904 = 24107 };
+    if (!(days >= 0 && days < LAST_DAY)) {
+        return NULL;
+    }
+    gint64 seconds = llround(days * DAY);
+    gint64 epoch = counts_from_1904 ? EPOCH_1904 : EPOCH_1900;
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(seconds - epoch * DAY);
+    return g_date_time_format(time, seconds < DAY ? "%T" : seconds % DAY == 0 ? "%F" : "%F %T");
+}
+
+static char *spell_number(const SheetReader *reader, const char *stored) {
+    char *end = NULL;
+    double number = g_ascii_strtod(stored, &end);
+    if (*end != '\0' || !isfinite(number)) {
+        return NULL;
+    }
+    char *date =
+        reader->type == HOLDS_DATE ? spell_date(number, reader->workbook->counts_from_1904) : NULL;
+    if (date != NULL) {
+        return date;
+    }
+    if (strpbrk(stored, ".eE") == NULL) {
+        return g_strdup(stored);
+    }
+    /* Excel stores a typed 0.29 as 0.28999999999999998. */
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.15g", number));
+}
+
+/* NULL if the stored value does not suit the cell's type. */
+static char *spell_cell(const SheetReader *reader, const char *stored) {
+    const GPtrArray *texts = reader->workbook->texts;
+    switch (reader->type) {
+    case HOLDS_SHARED_TEXT: {
+        guint64 index = 0;
+        bool is_valid = g_ascii_string_to_unsigned(stored, 10, 0, G_MAXUINT, &index, NULL);
+        return is_valid && index < texts->len ? g_strdup(g_ptr_array_index(texts, index)) : NULL;
+    }
+    case HOLDS_TEXT:
+        return workbook_decode_text(stored);
+    case HOLDS_TRUTH:
+        return g_strdup(stored[0] == '0' || stored[0] == 'f' ? "FALSE" : "TRUE");
+    default:
+        return spell_number(reader, stored);
+    }
+}
+
+static bool add_cell(SheetReader *reader, const char *stored, GError **error) {
+    Grid *grid = reader->grid;
+    if (stored[0] == '\0') {
+        return !reader->has_formula || reader->type == HOLDS_TEXT ||
+               FAIL_AT(error, grid->name, reader->line, reader->column,
+                       "this formula has no saved result; open the workbook in a spreadsheet and "
+                       "save it again");
+    }
+    g_autofree char *text = spell_cell(reader, stored);
+    if (text == NULL || reader->column <= grid->open_row.written ||
+        reader->column > GRID_COLUMN_LIMIT) {
+        return FAIL_AT(error, grid->name, reader->line, reader->column,
+                       "the workbook is damaged at this cell");
+    }
+    while (grid->open_row.written + 1 < reader->column) {
+        grid_add_cell(grid, slice_of(""), false);
+    }
+    grid_add_cell(grid, slice_of(text), true);
+    return true;
+}
+
+static void close_element(void *data, const char *name, GString *text, GError **error) {
+    SheetReader *reader = data;
+    if (g_str_equal(name, "c")) {
+        if (reader->line > reader->skip) {
+            add_cell(reader, text->str, error);
+        }
+        g_string_truncate(text, 0);
+    } else if (g_str_equal(name, "row")) {
+        grid_end_row(reader->grid, reader->line, error);
+    }
+}
+
+static Grid *read_sheet(Workbook *workbook, const Sheet *sheet, size_t skip, GError **error) {
+    static const PartHandler handler = {open_element, close_element};
+    g_autoptr(Grid) grid = grid_new(workbook->name);
+    SheetReader reader = {.workbook = workbook, .grid = grid, .skip = skip};
+    bool ok =
+        sheet->part == NULL || workbook_parse(workbook, sheet->part, &handler, &reader, error);
+    return ok ? g_steal_pointer(&grid) : NULL;
+}
+
+static void fail_no_sheet(const Workbook *workbook, const ReadOptions *options, GError **error) {
+    g_autoptr(GString) message = g_string_new("there is no sheet ");
+    if (options->sheet != NULL) {
+        text_append_quoted(message, options->sheet);
+    } else {
+        g_string_append_printf(message, "%zu", options->sheet_number);
+    }
+    for (size_t i = 0; i < workbook->sheets->len; i++) {
+        g_string_append(message, i == 0 ? "; the workbook has " : ", ");
+        text_append_quoted(message, g_array_index(workbook->sheets, Sheet, i).name);
+    }
+    error_set(error, ERROR_INPUT, "%s: %s", workbook->name, message->str);
+}
+
+Grid *xlsx_read(const DataFile *file, GError **error) {
+    const ReadOptions *options = &file->options;
+    g_autoptr(Workbook) workbook = workbook_open(file, error);
+    if (workbook == NULL) {
+        return NULL;
+    }
+    bool is_chosen = options->sheet != NULL || options->sheet_number != 0;
+    for (size_t i = 0; i < workbook->sheets->len; i++) {
+        const Sheet *sheet = &g_array_index(workbook->sheets, Sheet, i);
+        bool suits = options->sheet != NULL ? text_equal_caseless(options->sheet, sheet->name)
+                     : is_chosen            ? options->sheet_number == i + 1
+                                            : !sheet->is_hidden;
+        if (!suits) {
+            continue;
+        }
+        Grid *grid = read_sheet(workbook, sheet, options->skip, error);
+        if (grid == NULL || is_chosen || grid_rows(grid) > 0) {
+            return grid;
+        }
+        grid_free(grid);
+    }
+    if (is_chosen) {
+        fail_no_sheet(workbook, options, error);
+        return NULL;
+    }
+    return grid_new(file->name);
+}
