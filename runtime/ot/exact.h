@@ -22,7 +22,7 @@ typedef struct {
     size_t *class_of; /* per candidate; NOT_FOUND for one that was found to lose beforehand */
     Number *chances;  /* per class: that it wins */
     Number *counts;   /* Anttila: per class, the copies that favour it */
-    GArray *columns;  /* size_t: the deciding columns, of which equal ones are all listed */
+    GArray *columns;  /* size_t: the deciding columns */
     GPtrArray *parts; /* product: a Solution for each choice */
     size_t n_bounded; /* candidates dropped as harmonically bounded */
     size_t n_states;  /* walk */
@@ -31,6 +31,9 @@ typedef struct {
 Solution *exact_solve(const Tableau *tableau, const Order *order, Run *run, GError **error);
 void solution_free(Solution *solution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solution, solution_free)
+
+/* Shares each class's chance among its candidates. */
+void solution_probabilities(Number *probabilities, const Solution *solution, size_t n_candidates);
 
 /* Sets one probability per candidate. For a search: it does nothing about --verify. */
 bool exact_probabilities(Number *probabilities, const Tableau *tableau, const Order *order,

@@ -14,6 +14,10 @@ typedef struct {
 
 /* With no element above another. */
 Poset *poset_new(size_t size);
+
+/* The total order 0, 1, 2... that is just long enough to hold these elements. */
+Poset *poset_new_chain(const size_t *elements, size_t count);
+
 void poset_free(Poset *poset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Poset, poset_free)
 
@@ -45,3 +49,6 @@ Poset *poset_quotient(const Poset *poset, size_t *elements, size_t count);
 
 /* Sets `covered` to the elements directly below one. The poset has its higher elements first. */
 void poset_covered(Bits *covered, const Poset *poset, size_t element);
+
+/* Whether the poset, which has its higher elements first, is a total order. */
+bool poset_is_chain(const Poset *poset);

@@ -56,5 +56,8 @@ mpq_srcptr ranking_copies(const Ranking *ranking, size_t index);
 const Poset *ranking_poset(const Ranking *ranking);
 size_t ranking_element(const Ranking *ranking, size_t index);
 
+/* Per element, a GArray of the places (size_t) of its names. */
+GPtrArray *ranking_members(const Ranking *ranking);
+
 /* The place of the column's name, or else of its abbreviation, or NOT_FOUND. */
 size_t ranking_find_column(const Ranking *ranking, const Column *column);
