@@ -20,7 +20,7 @@ typedef struct {
     double mean, length;
 } Scale;
 
-static bool varies(const double *values, size_t count) {
+bool statistics_varies(const double *values, size_t count) {
     for (size_t i = 1; i < count; i++) {
         if (values[i] != values[0]) {
             return true;
@@ -52,9 +52,9 @@ bool statistics_correlate(double *result, const double *xs, const double *ys, si
     if (count < 2) {
         return FAIL(error, "a correlation needs at least two pairs of numbers, and has %zu", count);
     }
-    if (!varies(xs, count) || !varies(ys, count)) {
+    if (!statistics_varies(xs, count) || !statistics_varies(ys, count)) {
         return FAIL(error, "there is no correlation, since the %s list's numbers are all the same",
-                    varies(xs, count) ? "second" : "first");
+                    statistics_varies(xs, count) ? "second" : "first");
     }
     g_autofree double *work = g_new(double, 2 * count);
     if (method == CORRELATION_SPEARMAN) {
@@ -83,7 +83,7 @@ bool regression_check_size(size_t n_predictors, size_t n_rows, GError **error) {
 
 static bool check_varies(const Variable *variables, size_t count, size_t n_rows, GError **error) {
     for (size_t i = 0; i < count; i++) {
-        if (!varies(variables[i].values, n_rows)) {
+        if (!statistics_varies(variables[i].values, n_rows)) {
             return FAIL(error, "\"%s\" is the same in every row, so there is nothing to fit",
                         variables[i].name);
         }

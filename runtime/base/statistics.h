@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Whether any two of the values differ. */
+bool statistics_varies(const double *values, size_t count);
+
 typedef enum { CORRELATION_PEARSON, CORRELATION_SPEARMAN } CorrelationMethod;
 
 /* Spearman's is Pearson's on ranks, where tied values share their mean rank. Fails on fewer than

@@ -1,3 +1,4 @@
+#include "builtins/library.h"
 #include "builtins/statistics/statistics.h"
 
-const Builtin *const statistics_library[] = {statistics_builtins, NULL};
+const Builtin *const statistics_library[] = {statistics_builtins, plot_builtins, NULL};

@@ -3,10 +3,12 @@
 
 #include "interp/builtin.h"
 
-extern const Builtin *const statistics_library[];
-
 extern const Builtin statistics_builtins[];
 extern const Builtin plot_builtins[];
+extern const Builtin bar_builtins[];
+
+/* Takes the plot. */
+Value *value_plot(DocPlot *plot);
 
 /* The places (size_t) of the columns that a text, or a list of texts, names. */
 GArray *columns_named(const Value *table, const Value *names, GError **error);
