@@ -96,7 +96,7 @@ static void edge_clear(void *edge) {
 
 Doc *doc_graph(void) {
     Doc *doc = container(DOC_GRAPH, false);
-    doc->graph = g_new(DocGraph, 1);
+    doc->graph = g_new0(DocGraph, 1);
     doc->graph->edges = g_array_new(FALSE, FALSE, sizeof(DocEdge));
     g_array_set_clear_func(doc->graph->edges, edge_clear);
     return doc;

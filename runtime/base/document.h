@@ -62,9 +62,11 @@ typedef struct {
     char *label;     /* or NULL */
 } DocEdge;
 
-/* A Hasse diagram: the document's items are its nodes. */
+/* A Hasse diagram, which has no cycle. The document's items are its nodes; a list is one node of
+ * several lines. */
 typedef struct {
     GArray *edges; /* DocEdge */
+    bool has_arrows;
 } DocGraph;
 
 typedef struct DocPlot DocPlot;

@@ -150,10 +150,10 @@ static void fill_numbers(Builder *builder, size_t to, const Doc *table, size_t f
     }
     for (size_t i = 0; i < builder->n_rows; i++) {
         if (figures[i] != NULL) {
-            builder->markup->figure(builder->cell, figures[i]);
+            page_append_figure(builder->cell, builder->page, figures[i]);
             const char *rest =
                 g_utf8_offset_to_pointer(longest, g_utf8_strlen(figure_tail(figures[i]), -1));
-            if (*rest != '\0') {
+            if (*rest != '\0' && builder->markup->blank != NULL) {
                 builder->markup->blank(builder->cell, rest);
             }
             put(builder, builder->grid->n_head_rows + i, to);
@@ -237,7 +237,7 @@ static void write_constraint(Builder *builder, const char *name) {
 static void write_number(Builder *builder, const Number *number) {
     g_autoptr(GString) figure = g_string_new(NULL);
     figure_append_brief(figure, number, builder->page->options.digits);
-    builder->markup->figure(builder->cell, figure->str);
+    page_append_figure(builder->cell, builder->page, figure->str);
 }
 
 static void fill_heading(Builder *builder, const DocColumn *column, size_t place, bool keyed) {
@@ -341,6 +341,7 @@ Grid *grid_of_fields(const Page *page, const Doc *report, size_t from, size_t to
 
 Grid *grid_panel(const Grid *grid, size_t from, size_t to) {
     Grid *panel = grid_new(grid->kind, grid->n_head_rows, grid->n_rows, 1 + to - from);
+    panel->has_turned_headings = grid->has_turned_headings;
     for (size_t column = 0; column < panel->n_columns; column++) {
         size_t source = column == 0 ? 0 : from + column - 1;
         panel->columns[column] = grid->columns[source];
@@ -349,6 +350,14 @@ Grid *grid_panel(const Grid *grid, size_t from, size_t to) {
         }
     }
     return panel;
+}
+
+void grid_append_letter(GString *out, size_t index) {
+    enum { LETTERS = 26 };
+    if (index >= LETTERS) {
+        grid_append_letter(out, index / LETTERS - 1);
+    }
+    g_string_append_c(out, 'a' + index % LETTERS);
 }
 
 static size_t widest_line(const char *text) {

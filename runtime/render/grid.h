@@ -10,7 +10,8 @@ typedef enum { RULE_NONE, RULE_DOTTED, RULE_SOLID, RULE_DOUBLE } Rule;
 typedef struct {
     Alignment alignment;
     Rule rule;    /* on its right */
-    size_t width; /* of its widest line, as plain text */
+    size_t width; /* of its widest line */
+    bool is_squeezed; /* to less than that, so its text is wrapped or clipped */
 } GridColumn;
 
 typedef struct {
@@ -23,6 +24,7 @@ struct Grid {
     size_t n_columns;
     size_t n_rows;      /* with the head */
     size_t n_head_rows; /* the headings, and under them a tableau's weights */
+    bool has_turned_headings;
     GridColumn *columns;
     GridCell *cells;
     GStringChunk *texts;
@@ -53,5 +55,8 @@ static inline const GridCell *grid_cell(const Grid *grid, size_t row, size_t col
     return &grid->cells[row * grid->n_columns + column];
 }
 
-/* Sets the columns' widths, in a grid of plain text. */
+/* A candidate's letter in print: a to z, then aa. */
+void grid_append_letter(GString *out, size_t index);
+
+/* Sets the columns' widths from their cells. */
 void grid_measure(Grid *grid);

@@ -19,6 +19,7 @@ typedef struct {
     RenderOptions options;
     size_t depth; /* the reports that are open */
     Spacing spacing;
+    bool is_begun;
 } Page;
 
 typedef enum {
@@ -32,20 +33,22 @@ typedef enum {
 struct Markup {
     /* Within a line. */
     void (*text)(GString *out, const char *text, TextStyle style);
-    void (*figure)(GString *out, const char *figure);
-    void (*blank)(GString *out, const char *figure);          /* a space as wide as these digits */
+    void (*figure)(GString *out, const char *figure); /* optional */
+    void (*blank)(GString *out, const char *figure);          /* a space that wide; optional */
     void (*candidate)(GString *out, size_t index, bool wins); /* what stands before its label */
     const char *line_break;                                   /* within a heading */
 
     /* Blocks. Lines and cells arrive marked up. */
     void (*begin)(Page *page, const char *title); /* a whole document; optional, as is `end` */
     void (*end)(Page *page);
+    void (*complete_fragment)(GString *fragment); /* a file to be included in another; optional */
     void (*line)(Page *page, const char *line, LineRole role);
     void (*grid)(Page *page, const Grid *grid);
     bool (*picture)(Page *page, const Doc *doc, GError **error); /* a graph or a plot */
 
-    /* The characters that fit across a grid, or 0 for any number; optional. */
-    size_t (*room)(const Page *page);
+    /* The characters that fit across a grid of so many rows, or 0 for any number; optional. */
+    size_t (*room)(const Page *page, size_t n_rows);
+    bool turns_headings; /* a wide tableau's headings stand upright, and so need no key */
 };
 
 extern const Markup terminal_markup;
@@ -54,6 +57,12 @@ extern const Markup latex_markup;
 extern const Markup html_markup;
 
 bool page_add(Page *page, const Doc *doc, GError **error);
+
+/* A blank line, unless the page is still empty. */
+void page_begin_paragraph(Page *page);
+
+/* A number, as figure.h has spelt it. */
+void page_append_figure(GString *out, const Page *page, const char *figure);
 
 /* The document on one line, marked up. */
 void page_append_inline(GString *out, const Page *page, const Doc *doc);

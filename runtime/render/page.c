@@ -6,6 +6,14 @@
 /* The fewest characters that a text column is squeezed to before a grid is cut into panels. */
 enum { SQUEEZED_WIDTH = 24 };
 
+void page_append_figure(GString *out, const Page *page, const char *figure) {
+    if (page->markup->figure != NULL) {
+        page->markup->figure(out, figure);
+    } else {
+        g_string_append(out, figure);
+    }
+}
+
 static void spell_text(GString *out, const char *text, TextStyle style, const void *data) {
     const Page *page = data;
     page->markup->text(out, text, style);
@@ -15,7 +23,7 @@ static void spell_number(GString *out, const Number *number, const void *data) {
     const Page *page = data;
     g_autoptr(GString) figure = g_string_new(NULL);
     figure_append_brief(figure, number, page->options.digits);
-    page->markup->figure(out, figure->str);
+    page_append_figure(out, page, figure->str);
 }
 
 void page_append_inline(GString *out, const Page *page, const Doc *doc) {
@@ -29,7 +37,12 @@ void page_append_alone(GString *out, const Page *page, const Doc *doc) {
     }
     g_autoptr(GString) figure = g_string_new(NULL);
     figure_append_full(figure, &doc->number, page->options.digits);
-    page->markup->figure(out, figure->str);
+    page_append_figure(out, page, figure->str);
+}
+
+void page_begin_paragraph(Page *page) {
+    g_string_append(page->out, page->is_begun ? "\n" : "");
+    page->is_begun = true;
 }
 
 static bool is_block(const Doc *doc) {
@@ -66,16 +79,18 @@ static void add_notes(Page *page, const Doc *doc) {
     }
 }
 
-/* The grid, with the widths that its columns have as plain text. */
-static Grid *measured_grid(const Page *page, const Doc *doc, bool keyed) {
-    Grid *grid =
-        doc->kind == DOC_TABLEAU ? grid_of_tableau(page, doc, keyed) : grid_of_table(page, doc);
-    if (page->markup == &terminal_markup) {
+/* Where the room is limited, the grid's widths are those that it has as plain text. */
+static Grid *measured_grid(const Page *page, const Doc *doc, bool is_wide) {
+    bool turned = is_wide && page->markup->turns_headings;
+    Grid *grid = doc->kind == DOC_TABLEAU ? grid_of_tableau(page, doc, is_wide && !turned)
+                                          : grid_of_table(page, doc);
+    grid->has_turned_headings = turned;
+    if (page->markup == &terminal_markup || page->markup->room == NULL) {
         grid_measure(grid);
-    } else if (page->markup->room != NULL) {
+    } else {
         Page plain_page = *page;
         plain_page.markup = &terminal_markup;
-        g_autoptr(Grid) plain = measured_grid(&plain_page, doc, keyed);
+        g_autoptr(Grid) plain = measured_grid(&plain_page, doc, is_wide);
         for (size_t i = 0; i < grid->n_columns; i++) {
             grid->columns[i].width = plain->columns[i].width;
         }
@@ -105,7 +120,9 @@ static void squeeze(Grid *grid, size_t room) {
         limit = MAX(room / 2, 4 * (size_t)GRID_GUTTER) - GRID_GUTTER - 1;
     }
     for (size_t i = 0; i < grid->n_columns; i++) {
-        grid->columns[i].width = squeezed(&grid->columns[i], limit);
+        GridColumn *column = &grid->columns[i];
+        column->is_squeezed = squeezed(column, limit) < column->width;
+        column->width = squeezed(column, limit);
     }
 }
 
@@ -123,8 +140,8 @@ static void add_panels(Page *page, const Grid *grid, size_t room) {
 }
 
 static void add_grid(Page *page, const Doc *doc) {
-    size_t room = page->markup->room == NULL ? 0 : page->markup->room(page);
     g_autoptr(Grid) grid = measured_grid(page, doc, false);
+    size_t room = page->markup->room == NULL ? 0 : page->markup->room(page, grid->n_rows);
     if (grid->n_columns == 0) {
         add_text(page, "an empty table", LINE_VALUE);
         return;

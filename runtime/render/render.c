@@ -1,8 +1,8 @@
 #include "render/render.h"
 
-#include "base/error.h"
 #include "render/json.h"
 #include "render/markup.h"
+#include "render/picture.h"
 
 struct Transcript {
     Page page; /* with no markup for JSON */
@@ -14,8 +14,8 @@ static const struct {
     const Markup *markup;
 } formats[] = {
     [FORMAT_TEXT] = {"txt", &terminal_markup},    [FORMAT_JSON] = {"json", NULL},
-    [FORMAT_MARKDOWN] = {"md", &terminal_markup}, [FORMAT_LATEX] = {"tex", &terminal_markup},
-    [FORMAT_HTML] = {"html", &terminal_markup},
+    [FORMAT_MARKDOWN] = {"md", &markdown_markup}, [FORMAT_LATEX] = {"tex", &latex_markup},
+    [FORMAT_HTML] = {"html", &html_markup},
 };
 
 static Page page_for(GString *out, const RenderOptions *options) {
@@ -79,7 +79,13 @@ static bool append_file(GString *out, const Doc *doc, const RenderOptions *optio
         return ok;
     }
     Page page = page_for(out, options);
-    return page_add(&page, doc, error);
+    if (!page_add(&page, doc, error)) {
+        return false;
+    }
+    if (page.markup->complete_fragment != NULL) {
+        page.markup->complete_fragment(out);
+    }
+    return true;
 }
 
 GBytes *render_file(const Doc *doc, const char *extension, int digits, GError **error) {
@@ -92,5 +98,5 @@ GBytes *render_file(const Doc *doc, const char *extension, int digits, GError **
                        : NULL;
         }
     }
-    return FAIL_NULL(error, "there is no format for files that end in \".%s\"", extension);
+    return picture_file(doc, extension, error);
 }

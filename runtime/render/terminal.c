@@ -30,10 +30,6 @@ static void append_text(GString *out, const char *text, TextStyle style G_GNUC_U
     }
 }
 
-static void append_figure(GString *out, const char *figure) {
-    g_string_append(out, figure);
-}
-
 static void append_blank(GString *out, const char *figure) {
     repeat(out, " ", text_width(figure));
 }
@@ -42,7 +38,7 @@ static void append_candidate(GString *out, size_t index G_GNUC_UNUSED, bool wins
     g_string_append(out, wins ? "☞ " : "  ");
 }
 
-static size_t room(const Page *page) {
+static size_t room(const Page *page, size_t n_rows G_GNUC_UNUSED) {
     size_t indent = INDENT * page->depth;
     return page->options.width == 0 ? 0
                                     : MAX(page->options.width, indent + NARROWEST_ROOM) - indent;
@@ -211,14 +207,13 @@ void terminal_append_picture(GString *out, const Doc *doc, size_t width) {
 
 static bool add_picture(Page *page, const Doc *doc, GError **error G_GNUC_UNUSED) {
     g_autoptr(GString) picture = g_string_new(NULL);
-    terminal_append_picture(picture, doc, room(page));
+    terminal_append_picture(picture, doc, room(page, 0));
     add_lines(page, picture->str, false);
     return true;
 }
 
 const Markup terminal_markup = {
     .text = append_text,
-    .figure = append_figure,
     .blank = append_blank,
     .candidate = append_candidate,
     .line_break = "\n",
