@@ -111,8 +111,8 @@ static void append_number(GString *out, gunichar character) {
 
 static void append_letter(GString *out, gunichar letter) {
     gunichar plain[LONGEST_DECOMPOSITION];
-    bool is_variant =
-        g_unichar_fully_decompose(letter, TRUE, plain, G_N_ELEMENTS(plain)) == 1 && *plain != letter;
+    bool is_variant = g_unichar_fully_decompose(letter, TRUE, plain, G_N_ELEMENTS(plain)) == 1 &&
+                      *plain != letter;
     GUnicodeType type = g_unichar_type(letter);
     if (is_native(letter) || letter == '+' || letter == '-') {
         g_string_append_unichar(out, letter);
@@ -120,7 +120,8 @@ static void append_letter(GString *out, gunichar letter) {
         g_string_append_printf(out, "%s{}", find(letters, letter));
     } else if (find(mathematics, letter) != NULL) {
         g_string_append_printf(out, "\\ensuremath{%s}", find(mathematics, letter));
-    } else if (is_variant && (type == G_UNICODE_MODIFIER_LETTER || (letter >= U'⁰' && letter <= U'ₜ'))) {
+    } else if (is_variant &&
+               (type == G_UNICODE_MODIFIER_LETTER || (letter >= U'⁰' && letter <= U'ₜ'))) {
         bool is_low = (letter >= U'₀' && letter <= U'ₜ') || (letter >= U'ᵢ' && letter <= U'ᵪ');
         g_string_append(out, is_low ? "\\textsubscript{" : "\\textsuperscript{");
         append_letter(out, *plain);
@@ -170,8 +171,8 @@ static void append_substitute(GString *out, const char *text, size_t length) {
 static const char *append_grapheme(GString *out, const char *text) {
     const char *end = text_next_grapheme(text);
     gunichar first = g_utf8_get_char(text);
-    if (end == g_utf8_next_char(text) && (is_native(first) || find(mathematics, first) != NULL ||
-                                          g_unichar_iscntrl(first))) {
+    if (end == g_utf8_next_char(text) &&
+        (is_native(first) || find(mathematics, first) != NULL || g_unichar_iscntrl(first))) {
         append_letter(out, first);
         return end;
     }

@@ -10,7 +10,8 @@ void graph_append_text(GString *out, const Doc *graph);
 /* Graphviz source, for those who want to restyle the diagram. */
 void graph_append_dot(GString *out, const Doc *graph);
 
-/* One <svg> element, and one tikzpicture. Graphviz's `dot` places the nodes and routes the edges. */
+/* One <svg> element, and one tikzpicture. Graphviz's `dot` places the nodes and routes the edges.
+ */
 bool graph_append_svg(GString *out, const Doc *graph, GError **error);
 bool graph_append_tikz(GString *out, const Doc *graph, GError **error);
 

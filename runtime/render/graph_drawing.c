@@ -83,8 +83,11 @@ static void append_svg_arrow(GString *out, const GArray *curve) {
 static void append_svg_edge(GString *out, const Doc *graph, size_t index, const Route *route) {
     g_string_append(out, "<path fill=\"none\" stroke=\"#000\" stroke-width=\"0.6\" d=\"");
     for (size_t i = 0; i < route->curve->len; i++) {
-        append_place(out, i == 0 ? "M" : i == 1 ? "C" : " ", g_array_index(route->curve, Place, i),
-                     " ");
+        append_place(out,
+                     i == 0   ? "M"
+                     : i == 1 ? "C"
+                              : " ",
+                     g_array_index(route->curve, Place, i), " ");
     }
     g_string_append(out, "\"/>\n");
     if (graph->graph->has_arrows) {
@@ -113,7 +116,8 @@ static void append_svg_node(GString *out, const Doc *node, const NodeBox *box) {
         g_string_append(out, "\" rx=\"3\" fill=\"none\" stroke=\"#000\" stroke-width=\"0.4\"/>\n");
     }
     for (size_t line = 0; line < graph_node_lines(node); line++) {
-        append_place(out, "<text xml:space=\"preserve\" x=\"", baseline(box, node, line), "\" y=\"");
+        append_place(out, "<text xml:space=\"preserve\" x=\"", baseline(box, node, line),
+                     "\" y=\"");
         append_svg_line(g_string_append(out, "\">"), graph_node_line(node, line));
         g_string_append(out, "</text>\n");
     }
@@ -180,8 +184,9 @@ bool graph_append_tikz(GString *out, const Doc *graph, GError **error) {
     if (MAX(layout->width, layout->height) > LARGEST_DIMENSION) {
         return REFUSE(error, "the diagram is too large for LaTeX; save it as .pdf or .svg");
     }
-    g_string_append_printf(out, "\\begin{tikzpicture}[x=1pt, y=-1pt, font=\\fontsize{%d}{%d}\\selectfont]\n",
-                           GRAPH_FONT_SIZE, GRAPH_LINE_HEIGHT);
+    g_string_append_printf(
+        out, "\\begin{tikzpicture}[x=1pt, y=-1pt, font=\\fontsize{%d}{%d}\\selectfont]\n",
+        GRAPH_FONT_SIZE, GRAPH_LINE_HEIGHT);
     for (size_t i = 0; i < layout->n_routes; i++) {
         append_tikz_edge(out, graph, i, &layout->routes[i]);
     }

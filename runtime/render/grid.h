@@ -9,8 +9,8 @@ typedef enum { RULE_NONE, RULE_DOTTED, RULE_SOLID, RULE_DOUBLE } Rule;
 
 typedef struct {
     Alignment alignment;
-    Rule rule;    /* on its right */
-    size_t width; /* of its widest line */
+    Rule rule;        /* on its right */
+    size_t width;     /* of its widest line */
     bool is_squeezed; /* to less than that, so its text is wrapped or clipped */
 } GridColumn;
 

@@ -85,9 +85,8 @@ static void add_property(GString *style, const char *name, const char *value) {
 
 /* A tableau is ruled all over, and a table above, under its head and below. */
 static void append_style(GString *style, const Grid *grid, size_t row, size_t column) {
-    static const char *const rules[] = {[RULE_DOTTED] = "1px dashed #000",
-                                        [RULE_SOLID] = SOLID,
-                                        [RULE_DOUBLE] = "3px double #000"};
+    static const char *const rules[] = {
+        [RULE_DOTTED] = "1px dashed #000", [RULE_SOLID] = SOLID, [RULE_DOUBLE] = "3px double #000"};
     bool ends_head = row + 1 == grid->n_head_rows;
     if (row == 0 && grid->kind != GRID_FIELDS) {
         add_property(style, "border-top", SOLID);

@@ -162,15 +162,18 @@ static void append_candidate(GString *out, const DocCandidate *candidate, size_t
     g_string_append(out, ", \"wins\": ");
     append_truth(out, candidate->wins);
     g_string_append(out, ", \"marks\": [");
-    size_t fatal = 0;
     for (size_t i = 0; i < n_columns; i++) {
         char marks[16];
         g_snprintf(marks, sizeof marks, "%u", candidate->cells[i].marks);
         append_separator(out, i);
         g_string_append(out, marks);
-        fatal = fatal == 0 && candidate->cells[i].fatal > 0 ? i + 1 : fatal;
     }
-    g_string_append_printf(out, fatal == 0 ? "], \"fatal\": null" : "], \"fatal\": %zu", fatal);
+    g_string_append(out, "], \"fatal\": [");
+    for (size_t i = 0; i < n_columns; i++) {
+        append_separator(out, i);
+        append_truth(out, candidate->cells[i].fatal > 0);
+    }
+    g_string_append_c(out, ']');
 }
 
 static void append_tableau(GString *out, const DocTableau *tableau, int digits) {
@@ -214,8 +217,7 @@ static void append_graph(GString *out, const Doc *graph, int digits) {
 }
 
 static void append_plot(GString *out, const DocPlot *plot, int digits) {
-    g_autoptr(Doc) record = doc_none();
-    (void)plot; /* PLOT */
+    g_autoptr(Doc) record = plot_to_record(plot);
     g_string_append(out, "{\"type\": \"plot\", \"data\": ");
     json_append(out, record, digits);
 }

@@ -30,9 +30,10 @@ static const struct {
     {"\\otStack", "[1]{{\\def\\arraystretch{1}\\begin{tabular}{@{}c@{}}#1\\end{tabular}}}"},
     {"\\otTurn", "[1]{\\rotatebox{90}{\\begin{tabular}{@{}l@{\\ }}#1\\end{tabular}}}"},
     {"\\otFit", "[1]{\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{#1}}"},
-    {"\\otChar", "[2]{{\\def\\otUse{#2}\\ifdefined\\Umathcode\\def\\otUse{#1}%\n"
-                 "  \\csname @tfor\\endcsname\\otEach:=#1\\do{%\n"
-                 "  \\iffontchar\\font\\expandafter`\\otEach\\else\\def\\otUse{#2}\\fi}\\fi\\otUse}}"},
+    {"\\otChar",
+     "[2]{{\\def\\otUse{#2}\\ifdefined\\Umathcode\\def\\otUse{#1}%\n"
+     "  \\csname @tfor\\endcsname\\otEach:=#1\\do{%\n"
+     "  \\iffontchar\\font\\expandafter`\\otEach\\else\\def\\otUse{#2}\\fi}\\fi\\otUse}}"},
 };
 
 static void append_macros(GString *out, const char *fragment) {

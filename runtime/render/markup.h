@@ -33,7 +33,7 @@ typedef enum {
 struct Markup {
     /* Within a line. */
     void (*text)(GString *out, const char *text, TextStyle style);
-    void (*figure)(GString *out, const char *figure); /* optional */
+    void (*figure)(GString *out, const char *figure);         /* optional */
     void (*blank)(GString *out, const char *figure);          /* a space that wide; optional */
     void (*candidate)(GString *out, size_t index, bool wins); /* what stands before its label */
     const char *line_break;                                   /* within a heading */

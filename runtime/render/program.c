@@ -12,8 +12,8 @@ static bool run(const Program *program, char **arguments, GError **error) {
     if (g_spawn_sync(NULL, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
                      NULL, NULL, &complaint, &status, &failure)) {
         g_autofree char *reason = g_utf8_make_valid(g_strstrip(complaint), -1);
-        return status == 0 || FAIL(error, "\"%s\" failed%s%s", program->name,
-                                   *reason == '\0' ? "" : ": ", reason);
+        return status == 0 ||
+               FAIL(error, "\"%s\" failed%s%s", program->name, *reason == '\0' ? "" : ": ", reason);
     }
     if (g_error_matches(failure, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT)) {
         return FAIL(error,

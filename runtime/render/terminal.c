@@ -200,7 +200,7 @@ void terminal_append_picture(GString *out, const Doc *doc, size_t width) {
     if (doc->kind == DOC_GRAPH) {
         graph_append_text(picture, doc);
     } else {
-        (void)width; /* PLOT */
+        plot_append_text(picture, doc->plot, width);
     }
     append_text(out, g_strchomp(picture->str), STYLE_PLAIN);
 }
