@@ -16,6 +16,9 @@ enum {
     FULL_FRACTION = 70,
 };
 
+/* An inexact number with no more significant digits than this is shown whole. */
+#define ROUNDED_DIGITS 10
+
 typedef enum { SHAPE_INTEGER, SHAPE_DECIMAL, SHAPE_FRACTION, SHAPE_LONG, SHAPE_INEXACT } Shape;
 
 /* mpz_sizeinbase may be one too high, which would make the look depend on more than the value. */
@@ -93,7 +96,9 @@ static bool append_rounded(GString *out, const Number *number) {
 /* Whether a script has rounded the number, whose every digit it then wants to see. */
 static bool is_rounded(double real) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.10g", real), NULL) == real;
+    return g_ascii_strtod(
+               g_ascii_formatd(text, sizeof text, "%." G_STRINGIFY(ROUNDED_DIGITS) "g", real),
+               NULL) == real;
 }
 
 static void append_inexact(GString *out, const Number *number) {
@@ -101,7 +106,7 @@ static void append_inexact(GString *out, const Number *number) {
         g_string_append(out, "≈");
     }
     if (is_rounded(number->real)) {
-        numeral_append(out, number);
+        numeral_append_significant(out, number, ROUNDED_DIGITS);
         return;
     }
     size_t start = out->len;

@@ -27,9 +27,10 @@ static const struct {
     {"\\otShade", "{\\cellcolor[gray]{0.87}}"},
     {"\\otName", "[1]{\\textsc{#1}}"},
     {"\\otCandidate", "[2]{\\makebox[1.7em][l]{#1.}\\makebox[1.4em][l]{#2}}"},
-    {"\\otStack", "[1]{{\\def\\arraystretch{1}\\begin{tabular}{@{}c@{}}#1\\end{tabular}}}"},
+    {"\\otStack", "[1]{\\begin{tabular}{@{}c@{}}#1\\end{tabular}}"},
     {"\\otTurn", "[1]{\\rotatebox{90}{\\begin{tabular}{@{}l@{\\ }}#1\\end{tabular}}}"},
-    {"\\otFit", "[1]{\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{#1}}"},
+    {"\\otFit", "[1]{\\ifvmode\\medskip\\noindent\\fi\n"
+                "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{#1}}"},
     {"\\otChar",
      "[2]{{\\def\\otUse{#2}\\ifdefined\\Umathcode\\def\\otUse{#1}%\n"
      "  \\csname @tfor\\endcsname\\otEach:=#1\\do{%\n"
@@ -57,10 +58,10 @@ static void begin(Page *page, const char *title) {
     GString *out = page->out;
     g_string_append(out, "\\documentclass{article}\n"
                          "\\usepackage[margin=25mm]{geometry}\n"
-                         "\\usepackage{lmodern}\n"
-                         "\\DeclareFontFamilySubstitution{T3}{lmr}{cmr}\n");
+                         "\\usepackage{lmodern}\n");
     g_string_append(out, PACKAGES);
-    g_string_append(out, "\\ifdefined\\Umathcode\n"
+    g_string_append(out, "\\DeclareFontFamilySubstitution{T3}{lmr}{cmr}\n"
+                         "\\ifdefined\\Umathcode\n"
                          "  \\usepackage{fontspec}\n"
                          "  \\IfFontExistsTF{Charis SIL}{\\setmainfont{Charis SIL}}{}\n"
                          "\\fi\n");
@@ -212,7 +213,7 @@ static void add_grid(Page *page, const Grid *grid) {
         return;
     }
     bool is_long = grid->n_rows > PAGE_ROWS;
-    g_string_append(out, is_long ? "{\\small" : "\\noindent\\otFit{");
+    g_string_append(out, is_long ? "{\\small" : "\\otFit{");
     /* While arydshln is active, it keeps every row of a table in memory. */
     g_string_append(out, grid->kind == GRID_TABLE
                              ? "\\ADLinactivate"
@@ -231,7 +232,7 @@ static bool add_picture(Page *page, const Doc *doc, GError **error) {
         return false;
     }
     page_begin_paragraph(page);
-    g_string_append_printf(page->out, "\\noindent\\otFit{%%\n%s}\n", g_strchomp(picture->str));
+    g_string_append_printf(page->out, "\\otFit{%%\n%s}\n", g_strchomp(picture->str));
     return true;
 }
 
