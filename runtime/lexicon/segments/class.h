@@ -29,5 +29,12 @@ bool class_is_free(const Interval *natural_class, const Inventory *inventory);
 void class_describe(GString *out, const Interval *natural_class, const Inventory *inventory,
                     const bool *among);
 
-/* Reads what class_describe writes, without the brackets. */
+/* Appends every feature that is not free, with no brackets. */
+void class_append(GString *out, const Interval *natural_class, const Inventory *inventory);
+
+/* Confines the named feature to the interval. `is_sign` says that it was written as + or -. */
+bool class_narrow(Interval *natural_class, const Inventory *inventory, const char *name,
+                  Interval interval, bool is_sign, GError **error);
+
+/* Reads what class_append writes. */
 bool class_parse(Interval *result, const Inventory *inventory, const char *text, GError **error);

@@ -35,3 +35,9 @@ bool form_parse_located(GArray *segments, GArray *starts, const Inventory *inven
 /* Appends a text that parses as the form. Blanks stand between the segments if `spaced`, or if
  * they would otherwise read as other segments. */
 void form_append(GString *out, const Inventory *inventory, Form form, bool spaced);
+
+/* Whether the text is written with blanks between its segments. */
+bool text_is_spaced(const char *text);
+
+/* A featureless inventory of the texts' letters, each with its diacritics. */
+Inventory *inventory_of_letters(const char *const *texts, size_t count, GError **error);

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "base/document.h"
+#include "base/table.h"
 
 /* A segment's row in its inventory. */
 typedef uint16_t Segment;
