@@ -6,6 +6,10 @@
 #include "lexicon/word.h"
 
 typedef struct Model Model;
+typedef struct Tally Tally;
+
+/* The most outcomes that a product of factors is ever multiplied out to. */
+enum { DISTRIBUTION_PRODUCT_LIMIT = 1 << 16 };
 
 typedef struct {
     Symbol label;
@@ -15,7 +19,8 @@ typedef struct {
     Number probability;
 } Outcome;
 
-/* Either all there is to an outcome, or the part that some of its features make up. */
+/* Either all there is to an outcome, or the part that some of its features make up. Where there
+ * are several factors, each outcome is one word, and no two factors specify the same feature. */
 typedef struct {
     GArray *outcomes; /* Outcome; labels may repeat, and are then summed */
 } Factor;
@@ -25,6 +30,10 @@ typedef struct {
     bool is_open_ended; /* an unknown label has probability 0, and is no error */
     GPtrArray *notes;   /* char *: sentences that the display adds */
 
+    /* A model's answer may be a packed tally (see tally.h) with no factors yet. Whoever reads
+     * `factors` takes them from distribution_unpack. */
+    Tally *tally;
+
     /* The question that a model answered, so that analogs and explanations can be worked out
      * when they are asked for. All NULL for a tableau's. */
     Model *model;
@@ -32,7 +41,8 @@ typedef struct {
     Word *left_out;
 } Distribution;
 
-/* What `prob` asks about: a label, or a description (see word_fits) of each word. */
+/* What `prob` asks about: a description (see word_fits) of each word, or a label, or both. The
+ * label serves where no outcome fits the descriptions. */
 typedef struct {
     Symbol label;
     const Word *const *words;
@@ -44,7 +54,18 @@ Distribution *distribution_ref(const Distribution *distribution);
 void distribution_unref(Distribution *distribution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Distribution, distribution_unref)
 
+/* The distribution with its factors filled in: itself, or a copy that has the same question. */
+Distribution *distribution_unpack(const Distribution *distribution);
+
 Factor *distribution_add_factor(Distribution *distribution);
+
+static inline const Factor *distribution_factor(const Distribution *distribution, size_t index) {
+    return g_ptr_array_index(distribution->factors, index);
+}
+
+static inline Outcome *factor_outcome(const Factor *factor, size_t index) {
+    return &g_array_index(factor->outcomes, Outcome, index);
+}
 
 /* Adds an outcome with the exact support and probability 0. The pointer lasts until the next. */
 Outcome *factor_add(Factor *factor, Symbol label, Word *const *words, size_t n_words);
@@ -55,7 +76,8 @@ bool factor_normalize(Factor *factor);
 
 void distribution_add_note(Distribution *distribution, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Fail, with the nearest label, on an event that no outcome could be. */
+/* Fail, with the nearest label, on an event that no outcome could be. The support of an event
+ * that spans several factors is the product of its supports in each, as in Myers (23). */
 bool distribution_probability(Number *result, const Distribution *distribution, const Event *event,
                               GError **error);
 bool distribution_support(Number *result, const Distribution *distribution, const Event *event,
@@ -67,4 +89,19 @@ GPtrArray *distribution_winners(const Distribution *distribution, GError **error
 /* Whether every outcome has the same probability in both, however each is factored. */
 bool distribution_equal(const Distribution *a, const Distribution *b);
 
+/* A table of the outcomes, with the notes. A model's lists those with support, likeliest first. */
 Doc *distribution_to_document(const Distribution *distribution);
+
+/* The few likeliest outcomes, on one line. */
+Doc *distribution_to_brief_document(const Distribution *distribution);
+
+/* One outcome for each label of the factor, in order, with summed numbers. */
+Factor *factor_merge_labels(const Factor *factor);
+void factor_free(Factor *factor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Factor, factor_free)
+
+/* The label of the bundle that these parts, one from each factor, make up. */
+Symbol parts_label(const Word *const *parts, size_t n_parts);
+
+/* [feature: none], for showing the part that leaves a feature unspecified. */
+Symbol unspecified_label(Symbol feature);

@@ -5,6 +5,7 @@
 #include "base/run.h"
 #include "lexicon/distribution.h"
 #include "lexicon/outcome.h"
+#include "lexicon/tally.h"
 
 typedef enum { FREQUENCY_TOKENS, FREQUENCY_TYPES, FREQUENCY_LOG } Frequency;
 
@@ -50,7 +51,11 @@ struct Model {
     const ModelType *type;
     OutcomeFunction *data;
     Frequency frequency;
-    Number *weights; /* what each entry counts for: its tokens, a type, or log(1 + tokens) */
+    OutcomeSpace *space; /* the data's outcomes, for tallies */
+
+    /* What each entry counts for: its tokens, a type, or log(1 + tokens). Entries that repeat a
+     * word's outcome are one type, which the first of them stands for. */
+    Number *weights;
 };
 
 /* Allocates `size` zeroed bytes that start with a Model. */
@@ -60,8 +65,29 @@ Model *model_ref(const Model *model);
 void model_unref(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_unref)
 
+/* Fail, with the nearest name, on a feature that the data lack. */
+bool check_data_feature(const OutcomeFunction *data, Symbol feature, GError **error);
+bool model_check_target(const Model *model, const Word *target, GError **error);
+
 /* Checks the target's features against the data, predicts, and records the question. */
 Distribution *model_predict(const Model *model, Query query, Run *run, GError **error);
+
+/* The same for many queries, on all threads. Each gets an answer or an error of its own, in arrays
+ * that the caller zeroes and frees. False only for a failure of the whole, such as Ctrl-C. */
+bool model_predict_many(const Model *model, const Query *queries, size_t count,
+                        Distribution **answers, GError **errors, Run *run, GError **error);
+
+/* What serves for a type's `predict_many` when it has none. */
+bool model_predict_each(const Model *model, const Query *queries, size_t count,
+                        Distribution **answers, GError **errors, Run *run, GError **error);
+
+/* The question that a model's answer was to. */
+static inline Query distribution_query(const Distribution *distribution) {
+    return (Query){distribution->target, distribution->left_out};
+}
+
+/* The model's data and settings. */
+Doc *model_to_document(const Model *model);
 
 /* Adds an analog whose numbers are the exact 0. The pointer lasts until the next. */
 Analog *analogs_add(GArray *analogs, const Entry *entry);

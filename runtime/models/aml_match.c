@@ -1,0 +1,195 @@
+#include "models/aml_match.h"
+
+#include <string.h>
+
+#include "base/vector.h"
+#include "models/masks.h"
+
+enum { LANES = 16, LANE_BITS = 16 };
+
+typedef guint16 Lanes __attribute__((vector_size(LANES * 2), aligned(2)));
+typedef guint32 WideLanes __attribute__((vector_size(LANES * 4), aligned(4)));
+
+/* A feature with more than 2^16 values has a second column, for the high halves of its codes. */
+struct Columns {
+    const Store *store;
+    size_t n_blocks;
+    size_t n_columns;
+    size_t *starts;     /* feature f has the columns from [f] up to [f + 1] */
+    guint16 *halves;    /* block by block, then column by column, LANES rows each */
+    LabelSet *outcomes; /* of each row */
+};
+
+Columns *columns_new(const Store *store) {
+    Columns *columns = g_new0(Columns, 1);
+    columns->store = store;
+    columns->n_blocks = (store->n_rows + LANES - 1) / LANES;
+    columns->starts = g_new0(size_t, store->n_features + 1);
+    for (size_t f = 0; f < store->n_features; f++) {
+        columns->n_columns += store->features[f].values->len > G_MAXUINT16 ? 2 : 1;
+        columns->starts[f + 1] = columns->n_columns;
+    }
+    columns->halves = g_new0(guint16, columns->n_blocks * columns->n_columns * LANES);
+    columns->outcomes = g_new(LabelSet, store->n_rows);
+    for (size_t row = 0; row < store->n_rows; row++) {
+        for (size_t f = 0; f < store->n_features; f++) {
+            guint32 code = store_row(store, row)[f];
+            for (size_t c = columns->starts[f]; c < columns->starts[f + 1]; c++) {
+                columns->halves[(row / LANES * columns->n_columns + c) * LANES + row % LANES] =
+                    code;
+                code >>= LANE_BITS;
+            }
+        }
+        columns->outcomes[row] = label_set(store->results[row]);
+    }
+    return columns;
+}
+
+void columns_free(Columns *columns) {
+    g_free(columns->starts);
+    g_free(columns->halves);
+    g_free(columns->outcomes);
+    g_free(columns);
+}
+
+/* For each row, the mask of its matches on up to LANE_BITS features. */
+VECTORIZED static void match_group(guint32 *matches, const Columns *columns, const guint32 *target,
+                                   const guint32 *features, size_t n_features) {
+    struct {
+        Lanes half, bit;
+        size_t offset;
+    } tests[2 * LANE_BITS];
+    size_t n_tests = 0;
+    for (size_t i = 0; i < n_features; i++) {
+        guint32 code = target[features[i]];
+        for (size_t c = columns->starts[features[i]]; c < columns->starts[features[i] + 1]; c++) {
+            tests[n_tests].half = (Lanes){0} + (guint16)code;
+            tests[n_tests].bit = (Lanes){0} + (guint16)(1U << i);
+            tests[n_tests++].offset = c * LANES;
+            code >>= LANE_BITS;
+        }
+    }
+    Lanes all = (Lanes){0} + (guint16)((1U << n_features) - 1);
+    size_t stride = columns->n_columns * LANES, n_blocks = columns->n_blocks;
+    const guint16 *block = columns->halves;
+    for (size_t b = 0; b < n_blocks; b++, block += stride) {
+        Lanes mismatches = {0};
+        for (size_t t = 0; t < n_tests; t++) {
+            Lanes halves = *(const Lanes *)(block + tests[t].offset);
+            mismatches |= ~(Lanes)(halves == tests[t].half) & tests[t].bit;
+        }
+        *(WideLanes *)&matches[b * LANES] = __builtin_convertvector(all ^ mismatches, WideLanes);
+    }
+}
+
+static guint64 *match_all(guint32 *scratch, const Columns *columns, const guint32 *target,
+                          const guint32 *active, size_t n_active) {
+    size_t words = mask_words(n_active), n_rows = columns->store->n_rows;
+    guint64 *masks = g_new0(guint64, n_rows * words);
+    for (size_t first = 0; first < n_active; first += LANE_BITS) {
+        match_group(scratch, columns, target, active + first, MIN(LANE_BITS, n_active - first));
+        for (size_t row = 0; row < n_rows; row++) {
+            masks[row * words + first / 64] |= (guint64)scratch[row] << (first % 64);
+        }
+    }
+    return masks;
+}
+
+/* Gives each row, as its slot, the first row with the same mask. */
+KERNEL void find_slots(Subcontexts *found, const guint64 *masks, size_t n_rows, size_t words) {
+    unsigned bits = g_bit_storage(n_rows) + 1;
+    g_autofree guint32 *table = g_new0(guint32, (size_t)1 << bits);
+    for (size_t row = 0; row < n_rows; row++) {
+        const guint64 *mask = &masks[row * words];
+        guint64 hash = 0;
+        for (size_t w = 0; w < words; w++) {
+            hash = (hash ^ mask[w] ^ mask[w] >> 29) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+        }
+        size_t place = hash >> (64 - bits);
+        while (table[place] != 0 &&
+               memcmp(&masks[(table[place] - 1) * words], mask, words * sizeof *mask) != 0) {
+            place = (place + 1) & (((size_t)1 << bits) - 1);
+        }
+        if (table[place] == 0) {
+            table[place] = row + 1;
+            if (mask_size(mask, words) == found->n_active) {
+                found->identical_slot = row;
+            }
+        }
+        found->row_slots[row] = table[place] - 1;
+    }
+}
+
+VECTORIZED static void hash_masks(Subcontexts *found, const guint64 *masks, size_t n_rows) {
+    if (found->n_words == 1) {
+        find_slots(found, masks, n_rows, 1);
+    } else {
+        find_slots(found, masks, n_rows, found->n_words);
+    }
+}
+
+/* Makes a subcontext of each slot that has rows. Without `row_masks`, a slot is its own mask. */
+static void gather(Subcontexts *found, const Columns *columns, const guint64 *row_masks,
+                   bool keeps_identical) {
+    size_t n_rows = columns->store->n_rows, n_slots = found->n_slots, words = found->n_words;
+    g_autofree LabelSet *outcomes = g_new0(LabelSet, n_slots);
+    const guint32 *row_slots = found->row_slots;
+    const LabelSet *row_outcomes = columns->outcomes;
+    for (size_t row = 0; row < n_rows; row++) {
+        outcomes[row_slots[row]] |= row_outcomes[row];
+    }
+    if (!keeps_identical && found->identical_slot != G_MAXUINT32) {
+        outcomes[found->identical_slot] = 0;
+    }
+    guint32 *slots = found->slots = g_new(guint32, MIN(n_slots, n_rows + 1));
+    size_t count = 0;
+    for (size_t slot = 0; slot + 1 < n_slots; slot++) {
+        slots[count] = slot;
+        count += outcomes[slot] != 0;
+    }
+    found->count = count;
+    found->masks = g_new(guint64, count * words);
+    found->labels = g_new(guint32, count);
+    size_t n_results = columns->store->data->results->len;
+    for (size_t s = 0; s < count; s++) {
+        LabelSet set = outcomes[slots[s]];
+        found->labels[s] = label_set_is_mixed(set) ? n_results + s : (guint32)set;
+        for (size_t w = 0; w < words; w++) {
+            found->masks[s * words + w] = row_masks ? row_masks[slots[s] * words + w] : slots[s];
+        }
+    }
+}
+
+void subcontexts_init(Subcontexts *found, const Columns *columns, const guint32 *target,
+                      const guint32 *active, size_t n_active, const Absence *absence,
+                      bool keeps_identical) {
+    size_t n_rows = columns->store->n_rows;
+    *found = (Subcontexts){.n_active = n_active,
+                           .n_words = mask_words(n_active),
+                           .row_slots = g_new(guint32, columns->n_blocks * LANES),
+                           .identical_slot = G_MAXUINT32};
+    g_autofree guint64 *row_masks = NULL;
+    if (n_active <= LANE_BITS && (size_t)1 << n_active <= 8 * n_rows) {
+        match_group(found->row_slots, columns, target, active, n_active);
+        found->n_slots = (size_t)1 << n_active;
+        found->identical_slot = found->n_slots - 1;
+    } else {
+        row_masks = match_all(found->row_slots, columns, target, active, n_active);
+        hash_masks(found, row_masks, n_rows);
+        found->n_slots = n_rows;
+    }
+    size_t absent_slot = found->n_slots++;
+    for (size_t i = 0; i < absence->n_rows; i++) {
+        if (mpz_sgn(absence->rows[i].remaining) == 0) {
+            found->row_slots[absence->rows[i].row] = absent_slot;
+        }
+    }
+    gather(found, columns, row_masks, keeps_identical);
+}
+
+void subcontexts_clear(Subcontexts *subcontexts) {
+    g_free(subcontexts->masks);
+    g_free(subcontexts->labels);
+    g_free(subcontexts->slots);
+    g_free(subcontexts->row_slots);
+}
