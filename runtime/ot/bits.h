@@ -40,10 +40,20 @@ static inline bool bits_meet(const Bits *a, const Bits *b, size_t words) {
     return false;
 }
 
+/* Compilers make this one instruction where there is one. The builtin is a call where there may
+ * not be. */
+static inline unsigned bits_in_word(Bits word) {
+    word -= word >> 1 & UINT64_C(0x5555555555555555);
+    word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
+    return (unsigned)(((word + (word >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) *
+                          UINT64_C(0x0101010101010101) >>
+                      56);
+}
+
 static inline size_t bits_count(const Bits *set, size_t words) {
     size_t count = 0;
     for (size_t w = 0; w < words; w++) {
-        count += (size_t)__builtin_popcountll(set[w]);
+        count += (size_t)bits_in_word(set[w]);
     }
     return count;
 }

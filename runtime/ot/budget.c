@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-enum { CHECK_INTERVAL = 1 << 22, LARGE_JOB_BYTES = 32 << 20 };
+enum { CHECK_INTERVAL = 1 << 18, LARGE_JOB_BYTES = 32 << 20 };
 
 void budget_clear(Budget *budget) {
     if (budget->is_large) {

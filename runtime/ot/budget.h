@@ -5,7 +5,7 @@
 #include "base/run.h"
 
 /* A step is about one operation on a machine word. */
-#define STEP_LIMIT UINT64_C(4000000000)
+#define STEP_LIMIT UINT64_C(3000000000)
 #define MEMORY_LIMIT ((size_t)1400 << 20)
 
 typedef struct {

@@ -48,9 +48,7 @@ Doc *ranking_to_phrase(const Ranking *ranking) {
                  (next = bits_next(unshown + e * poset->words, poset->words, 0)) != SIZE_MAX;
                  e = next) {
                 bits_remove(unshown + e * poset->words, next);
-                doc_add(phrase, doc_printf(" "));
-                doc_add(phrase, doc_text("≫", STYLE_SYMBOL));
-                doc_add(phrase, doc_printf(" "));
+                doc_add(phrase, doc_text(" ≫ ", STYLE_SYMBOL));
                 add_stratum(phrase, ranking, g_ptr_array_index(members, next));
             }
         }

@@ -3,10 +3,13 @@
 #include "base/error.h"
 #include "ot/contest.h"
 #include "ot/independence.h"
+#include "ot/sparse.h"
 #include "ot/verify.h"
 
 /* Past these, looking for a shortcut could cost more than the walk. */
 enum { PRODUCT_COLUMN_LIMIT = 2048, BOUNDING_ROW_LIMIT = 200000 };
+
+enum { SPARSE_ROWS = 12, BRIEF_WALK_STEPS = 1000000 };
 
 static Solution *solve(Contest *contest, Run *run, GError **error);
 
@@ -29,6 +32,8 @@ static bool try_anttila(Solution *solution, const Contest *contest) {
            contest_block(contest, n_top) == contest_block(contest, 0)) {
         contest_fewest(contest, n_top, &n_best);
         if (n_best > 1 || contest->deciders[n_top].group != contest->deciders[0].group) {
+            solution->obstacle = contest->deciders[n_top].column;
+            solution->is_obstacle_ranked = n_best == 1;
             return false;
         }
         n_top++;
@@ -157,6 +162,28 @@ static bool credit_row(void *data, const Bits *survivors, mpq_srcptr share,
     return true;
 }
 
+/* A sparse first stratum gets a head start, unless the plain walk is over at once. */
+static bool walk_with_head_start(Walk *walk, const Contest *contest, const Sieve *sieve, Run *run,
+                                 GError **error) {
+    size_t n_top = 0;
+    while (n_top < contest->n_deciders &&
+           contest_block(contest, n_top) == contest_block(contest, 0)) {
+        n_top++;
+    }
+    if (sieve->n_rows < SPARSE_ROWS || walk->deciders[n_top - 1].group != walk->deciders[0].group ||
+        !sparse_applies(sieve, walk->deciders, n_top)) {
+        return walk_orders(walk, run, error);
+    }
+    walk->step_limit = BRIEF_WALK_STEPS;
+    if (walk_orders(walk, run, NULL)) {
+        return true;
+    }
+    g_autoptr(GArray) starts = sparse_starts(sieve, walk->deciders, n_top, run, error);
+    walk->step_limit = 0;
+    walk->starts = starts;
+    return starts && walk_orders(walk, run, error);
+}
+
 static bool walk_contest(Solution *solution, const Contest *contest, const Sieve *sieve, Run *run,
                          GError **error) {
     g_autofree Decider *deciders = g_new(Decider, contest->n_deciders);
@@ -172,7 +199,7 @@ static bool walk_contest(Solution *solution, const Contest *contest, const Sieve
                  .filter = filter_rows,
                  .visit = credit_row,
                  .data = &walker};
-    bool ok = walk_orders(&walk, run, error);
+    bool ok = walk_with_head_start(&walk, contest, sieve, run, error);
     solution->method = METHOD_WALK;
     solution->n_states = walk.n_states;
     return ok;

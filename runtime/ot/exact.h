@@ -26,6 +26,10 @@ typedef struct {
     GPtrArray *parts; /* product: a Solution for each choice */
     size_t n_bounded; /* candidates dropped as harmonically bounded */
     size_t n_states;  /* walk */
+
+    /* Walk: a column that keeps Anttila's theorem from applying, by its rank or else its marks. */
+    size_t obstacle;
+    bool is_obstacle_ranked;
 } Solution;
 
 Solution *exact_solve(const Tableau *tableau, const Order *order, Run *run, GError **error);

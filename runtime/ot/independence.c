@@ -7,8 +7,7 @@ static bool are_independent(const Sieve *sieve, const size_t *sizes, size_t a, s
         for (size_t y = sieve->starts[b] + 1; y < sieve->starts[b + 1]; y++) {
             uint64_t both = 0;
             for (size_t w = 0; w < sieve->words; w++) {
-                both += (uint64_t)__builtin_popcountll(sieve_level(sieve, x)[w] &
-                                                       sieve_level(sieve, y)[w]);
+                both += (uint64_t)bits_in_word(sieve_level(sieve, x)[w] & sieve_level(sieve, y)[w]);
             }
             if (both * sieve->n_rows != (uint64_t)sizes[x] * sizes[y]) {
                 return false;

@@ -145,7 +145,7 @@ Poset *poset_quotient(const Poset *poset, size_t *elements, size_t count) {
     BITS_FOR_EACH(element, kept, poset->words) {
         size_t depth = 0;
         for (size_t w = 0; w < poset->words; w++) {
-            depth += (size_t)__builtin_popcountll(poset_above(poset, element)[w] & kept[w]);
+            depth += (size_t)bits_in_word(poset_above(poset, element)[w] & kept[w]);
         }
         sorted[n_kept++] = (Relations){element, depth, poset, kept};
     }

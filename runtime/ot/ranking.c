@@ -15,6 +15,7 @@ struct Ranking {
     GHashTable *places; /* name to place + 1 */
     size_t *elements;
     Poset *poset;
+    bool *is_required;
     Number *copies; /* or NULL when each is 1 */
 };
 
@@ -30,6 +31,7 @@ static Ranking *ranking_from_poset(const Symbol *names, size_t n_names, size_t *
     }
     ranking->poset = poset_quotient(poset, elements, n_names);
     ranking->elements = elements;
+    ranking->is_required = g_new0(bool, n_names);
     return ranking;
 }
 
@@ -148,6 +150,50 @@ void ranking_set_copies(Ranking *ranking, size_t index, mpq_srcptr copies) {
     number_set_ratio(&ranking->copies[index], copies);
 }
 
+void ranking_require(Ranking *ranking, size_t index) {
+    ranking->is_required[index] = true;
+}
+
+bool ranking_requires(const Ranking *ranking, size_t index) {
+    return ranking->is_required[index];
+}
+
+Ranking *ranking_copy(const Ranking *ranking) {
+    size_t *elements = g_memdup2(ranking->elements, ranking->size * sizeof *elements);
+    Ranking *copy = ranking_from_poset(ranking->names, ranking->size, elements, ranking->poset);
+    for (size_t i = 0; i < ranking->size; i++) {
+        copy->is_required[i] = ranking->is_required[i];
+        if (ranking->copies) {
+            ranking_set_copies(copy, i, ranking->copies[i].ratio);
+        }
+    }
+    return copy;
+}
+
+bool ranking_equal(const Ranking *a, const Ranking *b) {
+    size_t n_elements = a->poset->size;
+    if (a->size != b->size || n_elements != b->poset->size) {
+        return false;
+    }
+    g_autofree size_t *images = g_new0(size_t, n_elements); /* b's element + 1 */
+    for (size_t i = 0; i < a->size; i++) {
+        size_t place = ranking_find(b, a->names[i]), *image = &images[a->elements[i]];
+        if (place == NOT_FOUND || (*image != 0 && *image != b->elements[place] + 1)) {
+            return false;
+        }
+        *image = b->elements[place] + 1;
+    }
+    for (size_t x = 0; x < n_elements; x++) {
+        for (size_t y = 0; y < n_elements; y++) {
+            if (poset_dominates(a->poset, x, y) !=
+                poset_dominates(b->poset, images[x] - 1, images[y] - 1)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 void ranking_unref(Ranking *ranking) {
     grammar_unref((Grammar *)ranking);
 }
@@ -242,6 +288,7 @@ static void clear(Grammar *grammar) {
     g_free(ranking->names);
     g_hash_table_unref(ranking->places);
     g_free(ranking->elements);
+    g_free(ranking->is_required);
     poset_free(ranking->poset);
     if (ranking->copies) {
         numbers_free(ranking->copies, ranking->size);

@@ -35,6 +35,16 @@ Ranking *ranking_new_strata(const Symbol *names, const size_t *strata, size_t n_
  * not 1. */
 void ranking_set_copies(Ranking *ranking, size_t index, mpq_srcptr copies);
 
+/* Before it is shared: that a name is only a column's heading, so that a tableau must have it. */
+void ranking_require(Ranking *ranking, size_t index);
+bool ranking_requires(const Ranking *ranking, size_t index);
+
+/* An unshared copy. */
+Ranking *ranking_copy(const Ranking *ranking);
+
+/* Whether they have the same names and the same dominations. */
+bool ranking_equal(const Ranking *a, const Ranking *b);
+
 void ranking_unref(Ranking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ranking, ranking_unref)
 

@@ -103,6 +103,20 @@ Tableau *tableau_copy(const Tableau *tableau, const bool *keep) {
     return copy;
 }
 
+bool tableau_equal(const Tableau *a, const Tableau *b) {
+    bool equal =
+        a->input == b->input && a->n_candidates == b->n_candidates && a->n_columns == b->n_columns;
+    for (size_t i = 0; equal && i < a->n_candidates; i++) {
+        const Candidate *x = &a->candidates[i], *y = &b->candidates[i];
+        equal = x->label == y->label && x->hidden == y->hidden && mpq_equal(x->tokens, y->tokens);
+    }
+    for (size_t j = 0; equal && j < a->n_columns; j++) {
+        equal = a->columns[j].name == b->columns[j].name &&
+                mpq_equal(a->columns[j].copies, b->columns[j].copies);
+    }
+    return equal && memcmp(a->marks, b->marks, a->n_candidates * a->n_columns * sizeof(Marks)) == 0;
+}
+
 size_t tableau_find_column(const Tableau *tableau, Symbol name) {
     size_t abbreviated = NOT_FOUND;
     for (size_t j = 0; j < tableau->n_columns; j++) {

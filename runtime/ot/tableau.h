@@ -57,6 +57,9 @@ void candidate_set_words(Candidate *candidate, Word *const *words, size_t n_word
 /* An unshared copy with only the candidates whose `keep` is true; all of them if it is NULL. */
 Tableau *tableau_copy(const Tableau *tableau, const bool *keep);
 
+/* Whether the input, labels, tokens, names, copies and marks are all the same, in order. */
+bool tableau_equal(const Tableau *a, const Tableau *b);
+
 static inline Marks *tableau_row(const Tableau *tableau, size_t candidate) {
     return tableau->marks + candidate * tableau->n_columns;
 }

@@ -303,16 +303,15 @@ static void sum_block(Number *size, const Order *order, size_t block) {
     }
 }
 
-/* Only ratios matter within a stratum, so its copies become the least whole numbers. */
-static void reduce_copies(Number *copies, size_t count, Number *total) {
+void stratum_copies(Number *copies, Number *total, const Decider *deciders, size_t count) {
     g_auto(Ratio) unit;
     mpq_init(unit);
     for (size_t d = 0; d < count; d++) {
-        mpz_gcd(mpq_numref(unit), mpq_numref(unit), mpq_numref(copies[d].ratio));
-        mpz_lcm(mpq_denref(unit), mpq_denref(unit), mpq_denref(copies[d].ratio));
+        mpz_gcd(mpq_numref(unit), mpq_numref(unit), mpq_numref(deciders[d].copies));
+        mpz_lcm(mpq_denref(unit), mpq_denref(unit), mpq_denref(deciders[d].copies));
     }
     for (size_t d = 0; d < count; d++) {
-        mpq_div(copies[d].ratio, copies[d].ratio, unit);
+        mpq_div(copies[d].ratio, deciders[d].copies, unit);
         number_add(total, total, &copies[d]);
     }
 }
@@ -326,7 +325,7 @@ static void choose_scale(Scale *scale, Number *copies, const Walk *walk, Budget 
             number_set_ratio(&copies[d], walk->deciders[d].copies);
         }
         if (is_stratum(walk, first, end)) {
-            reduce_copies(copies + first, end - first, &sizes[n_sizes++]);
+            stratum_copies(copies + first, &sizes[n_sizes++], walk->deciders + first, end - first);
         } else {
             sum_block(&sizes[n_sizes++], walk->order,
                       walk->order->block_of[walk->deciders[first].group]);
@@ -356,14 +355,30 @@ static bool visit_survivors(const Walk *walk, const States *survivors, GError **
     return true;
 }
 
+static bool add_starts(States *states, const Walk *walk, GError **error) {
+    g_auto(Ratio) mass;
+    mpq_init(mass);
+    for (size_t s = 0; s < (walk->starts ? walk->starts->len : 1); s++) {
+        const Start *start = walk->starts ? &g_array_index(walk->starts, Start, s) : NULL;
+        const Bits *key = start ? start->survivors : walk->start;
+        Bits *slot = states_insert(states, key, states_hash(states, key), error);
+        if (!slot) {
+            return false;
+        }
+        mass_set_one(states->scale, mass);
+        if (start) {
+            mpq_mul(mass, mass, start->share);
+        }
+        slot_add(states->scale, slot, mass, NULL);
+    }
+    return true;
+}
+
 static bool walk_blocks(Walk *walk, Scale *scale, const Number *copies, GError **error) {
-    g_auto(Ratio) one;
-    mpq_init(one);
-    mass_set_one(scale, one);
     g_autoptr(States) survivors = states_new(scale, walk->words, 0);
-    slot_add(scale,
-             states_insert(survivors, walk->start, states_hash(survivors, walk->start), NULL), one,
-             NULL);
+    if (!add_starts(survivors, walk, error)) {
+        return false;
+    }
     for (size_t first = 0, end; first < walk->n_deciders; first = end) {
         end = end_of_block(walk, first);
         size_t index = walk->order->block_of[walk->deciders[first].group];
@@ -391,6 +406,7 @@ static bool walk_blocks(Walk *walk, Scale *scale, const Number *copies, GError *
 
 bool walk_orders(Walk *walk, Run *run, GError **error) {
     g_auto(Budget) budget = {.run = run};
+    budget.steps = walk->step_limit > 0 ? STEP_LIMIT - walk->step_limit : 0;
     Number *copies = numbers_new(walk->n_deciders);
     g_auto(Scale) scale;
     choose_scale(&scale, copies, walk, &budget);

@@ -16,6 +16,12 @@ typedef struct {
     mpq_srcptr copies;
 } Decider;
 
+/* Survivors that a share of the orders reach before any constraint that separates them. */
+typedef struct {
+    Bits *survivors;
+    mpq_t share;
+} Start;
+
 typedef struct {
     const Order *order;
     const Decider *deciders; /* by increasing group */
@@ -25,6 +31,7 @@ typedef struct {
      * tableaux' laid end to end. */
     const Bits *start;
     size_t words;
+    const GArray *starts; /* Start: subsets to begin from in its place; or NULL */
 
     /* Gives whether the column eliminates any of the survivors and, if so, sets `best` to those
      * that are left. */
@@ -34,11 +41,16 @@ typedef struct {
     bool (*visit)(void *data, const Bits *survivors, mpq_srcptr share, GError **error);
     void *data;
 
-    size_t n_states; /* set by the walk */
+    uint64_t step_limit; /* to give up early; 0 for the whole budget */
+    size_t n_states;     /* set by the walk */
 } Walk;
 
 /* Fails with ERROR_LIMIT past the budget of budget.h. The caller may add advice to the message. */
 bool walk_orders(Walk *walk, Run *run, GError **error);
+
+/* Only ratios matter within a stratum. Sets its deciders' copies as the least whole numbers, and
+ * adds them to `total`. */
+void stratum_copies(Number *copies, Number *total, const Decider *deciders, size_t count);
 
 /* The number of total orders of the copies that respect the ranking: its linear extensions. Fails
  * on fractional copies, or if the count is enormous. */

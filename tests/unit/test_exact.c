@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "ot/exact.h"
 #include "ot/sample.h"
+#include "ot/sparse.h"
 #include "ot/verify.h"
 #include "ot/walk.h"
 
@@ -209,6 +210,82 @@ static void sampling_is_near(G_GNUC_UNUSED void **state) {
     }
 }
 
+typedef struct {
+    const Sieve *sieve;
+    Number *sums; /* per row: the shares of the sets whose first row it is */
+    int sign;
+} Ledger;
+
+static bool filter(void *data, size_t column, const Bits *survivors, Bits *best) {
+    return sieve_filter(((const Ledger *)data)->sieve, column, survivors, best);
+}
+
+static bool enter(void *data, const Bits *survivors, mpq_srcptr share,
+                  G_GNUC_UNUSED GError **error) {
+    const Ledger *ledger = data;
+    mpq_ptr sum = ledger->sums[bits_next(survivors, ledger->sieve->words, 0)].ratio;
+    (ledger->sign > 0 ? mpq_add : mpq_sub)(sum, sum, share);
+    return true;
+}
+
+/* The last two columns are a lower stratum, and some copies are too many for whole numbers. */
+static void the_head_start_changes_nothing(G_GNUC_UNUSED void **state) {
+    enum { TOP = 11, COLUMNS = TOP + 2, MOST_ROWS = 100 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    g_autoptr(Run) run = run_new();
+    size_t places[MOST_ROWS], strata[COLUMNS] = {[TOP] = 1, [TOP + 1] = 1}, n_compared = 0;
+    for (size_t i = 0; i < MOST_ROWS; i++) {
+        places[i] = i;
+    }
+    for (size_t trial = 0; trial < 60; trial++) {
+        size_t n_rows = 8 + below(random, trial % 4 ? 20 : MOST_ROWS - 8);
+        g_autoptr(Tableau) tableau = blank_tableau(n_rows, COLUMNS);
+        for (size_t i = 0; i < 3 * n_rows; i++) {
+            tableau_row(tableau, i / 3)[below(random, i % 3 ? COLUMNS : TOP)]++;
+        }
+        Decider deciders[COLUMNS];
+        for (size_t j = 0; j < COLUMNS; j++) {
+            mpq_set_ui(tableau->columns[j].copies, 1 + below(random, trial % 10 == 1 ? 300 : 3), 1);
+            deciders[j] = (Decider){j, strata[j], tableau->columns[j].copies};
+        }
+        g_autoptr(Order) order = order_new_strata(strata, tableau->columns, COLUMNS);
+        g_autoptr(Sieve) sieve = sieve_new(tableau, places, n_rows, places, COLUMNS, NULL);
+        if (!sparse_applies(sieve, deciders, TOP)) {
+            continue;
+        }
+        Ledger ledger = {sieve, numbers_new(n_rows), 1};
+        Walk walk = {order,        deciders,         COLUMNS,        sieve->everyone,
+                     sieve->words, .filter = filter, .visit = enter, .data = &ledger};
+        assert_true(walk_orders(&walk, run, NULL));
+        g_autoptr(GArray) starts = sparse_starts(sieve, deciders, TOP, run, NULL);
+        walk.starts = starts;
+        ledger.sign = -1;
+        assert_true(walk_orders(&walk, run, NULL));
+        for (size_t i = 0; i < n_rows; i++) {
+            assert_int_equal(number_sign(&ledger.sums[i]), 0);
+        }
+        numbers_free(ledger.sums, n_rows);
+        n_compared++;
+    }
+    assert_true(n_compared > 40);
+}
+
+/* Each candidate has a constraint of its own against it: 2^120 sets of survivors. */
+static void a_diagonal_tableau_is_uniform(G_GNUC_UNUSED void **state) {
+    enum { SIZE = 120 };
+    g_autoptr(Tableau) tableau = blank_tableau(SIZE, SIZE);
+    for (size_t i = 0; i < SIZE; i++) {
+        tableau_row(tableau, i)[i] = 1;
+    }
+    g_autoptr(Run) run = run_new();
+    Number *probabilities = numbers_new(SIZE);
+    assert_true(ranking_predict(probabilities, tableau, NULL, run, NULL));
+    for (size_t i = 0; i < SIZE; i++) {
+        assert_int_equal(mpq_cmp_ui(probabilities[i].ratio, 1, SIZE), 0);
+    }
+    numbers_free(probabilities, SIZE);
+}
+
 /* The orders of a zigzag are the Euler numbers. */
 static void counts_linear_extensions(G_GNUC_UNUSED void **state) {
     enum { LENGTH = 12 };
@@ -253,6 +330,8 @@ int main(void) {
         cmocka_unit_test(noncommittal_copies_hold_a_constraint_up),
         cmocka_unit_test(many_copies_in_a_partial_order),
         cmocka_unit_test(sampling_is_near),
+        cmocka_unit_test(the_head_start_changes_nothing),
+        cmocka_unit_test(a_diagonal_tableau_is_uniform),
         cmocka_unit_test(counts_linear_extensions),
         cmocka_unit_test(cycles_are_spelt_out),
         cmocka_unit_test(verification_notices_a_wrong_answer),

@@ -1,3 +1,6 @@
 #include "builtins/library.h"
 
-const Builtin *const ot_library[] = {NULL};
+#include "builtins/ot/private.h"
+
+const Builtin *const ot_library[] = {constraint_builtins,  ranking_builtins,    tableau_builtins,
+                                     probability_builtins, inspection_builtins, NULL};
