@@ -1,0 +1,93 @@
+#include "ot/analysis/best_rankings.h"
+
+#include "base/error.h"
+#include "ot/analysis/search.h"
+
+/* In the stages' work, of which a second does some fifty million. */
+static const size_t LOCAL_BUDGET = 100000000;
+static const size_t AUTOMATIC_BUDGET = 100000000;
+static const size_t EXHAUSTIVE_BUDGET = 1500000000;
+
+/* With more constraints the first stratum alone has too many choices to be worth starting on. */
+enum { AUTOMATIC_CONSTRAINT_LIMIT = 20 };
+
+static bool run_searches(Search *search, SearchMethod method, bool *is_exhaustive, GError **error) {
+    *is_exhaustive = false;
+    search->budget = search->stages->work + LOCAL_BUDGET;
+    if (!search_locally(search, error)) {
+        return false;
+    }
+    if (method == SEARCH_LOCAL || (method == SEARCH_AUTOMATIC &&
+                                   search->stages->n_constraints > AUTOMATIC_CONSTRAINT_LIMIT)) {
+        return true;
+    }
+    search->budget =
+        search->stages->work + (method == SEARCH_EXHAUSTIVE ? EXHAUSTIVE_BUDGET : AUTOMATIC_BUDGET);
+    return search_exhaustively(search, is_exhaustive, error) &&
+           (*is_exhaustive || method == SEARCH_AUTOMATIC ||
+            REFUSE(error,
+                   "%zu constraints have too many stratified rankings to search them all; give "
+                   "part of the ranking with under, or use method: \"local\"",
+                   search->stages->n_constraints));
+}
+
+/* Constraints that bear on nothing join the lowest stratum. */
+static Ranking *to_ranking(const Stages *stages, const Hierarchy *hierarchy) {
+    g_autofree size_t *strata = g_new(size_t, stages->system->n_constraints);
+    for (size_t j = 0; j < stages->system->n_constraints; j++) {
+        strata[j] = MAX(hierarchy->count, 1) - 1;
+    }
+    for (size_t level = 0; level < hierarchy->count; level++) {
+        BITS_FOR_EACH(c, &hierarchy->strata[level], 1) {
+            strata[stages->constraints[c]] = level;
+        }
+    }
+    return system_strata(stages->system, strata);
+}
+
+/* The search keeps running totals; this sum has no cancellation in it. */
+static bool refit(Fit *fit, Stages *stages, const Hierarchy *hierarchy, GError **error) {
+    *fit = (Fit){0, 0};
+    for (size_t s = 0; s < stages->roots->len; s++) {
+        const Stage *stage = stages_last(stages, s, hierarchy->strata, hierarchy->count, error);
+        if (stage == NULL) {
+            return false;
+        }
+        fit->impossible += stage->fit.impossible;
+        fit->log_likelihood += stage->fit.log_likelihood;
+    }
+    return true;
+}
+
+static void fitted_clear(void *fitted) {
+    ranking_unref(((FittedRanking *)fitted)->ranking);
+}
+
+GArray *best_rankings(const System *system, size_t count, SearchMethod method, bool *is_exhaustive,
+                      Run *run, GError **error) {
+    if (system->disjunctions->count > 0) {
+        return FAIL_NULL(error, "the search takes a partial order as its prior, and these "
+                                "tableaux are under conditions with a disjunction");
+    }
+    g_autoptr(Stages) stages = stages_new(system, run, error);
+    if (stages == NULL) {
+        return NULL;
+    }
+    g_auto(Search) search;
+    search_init(&search, stages, count);
+    if (!run_searches(&search, method, is_exhaustive, error)) {
+        return NULL;
+    }
+    g_autoptr(GArray) results = g_array_new(false, false, sizeof(FittedRanking));
+    g_array_set_clear_func(results, fitted_clear);
+    for (size_t i = 0; i < search.finalists->len; i++) {
+        const Hierarchy *hierarchy = &g_array_index(search.finalists, Finalist, i).hierarchy;
+        FittedRanking result;
+        if (!refit(&result.fit, stages, hierarchy, error)) {
+            return NULL;
+        }
+        result.ranking = to_ranking(stages, hierarchy);
+        g_array_append_val(results, result);
+    }
+    return g_steal_pointer(&results);
+}
