@@ -2,4 +2,6 @@
 
 #include "builtins/analysis/analysis.h"
 
-const Builtin *const analysis_library[] = {observation_builtins, NULL};
+const Builtin *const analysis_library[] = {observation_builtins, argument_builtins,
+                                           bounding_builtins,    typology_builtins,
+                                           search_builtins,      NULL};

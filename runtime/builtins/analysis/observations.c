@@ -153,10 +153,6 @@ static Value *builtin_observe(const Call *call, GError **error) {
     return like_argument(list, call->args[0]);
 }
 
-Value *like_argument(const Value *list, const Value *argument) {
-    return value_ref(value_kind(argument) == VALUE_LIST ? list : list_item(list, 0));
-}
-
 static void append_output(Value *table, Symbol input, const Outputs *outputs, size_t output) {
     table_append(table, value_text(input));
     table_append(table, value_text(outputs->labels[output]));
