@@ -1,3 +1,4 @@
 #include "builtins/library.h"
+#include "builtins/weighted/weighted.h"
 
-const Builtin *const weighted_library[] = {NULL};
+const Builtin *const weighted_library[] = {learner_builtins, weight_builtins, NULL};
