@@ -116,8 +116,8 @@ bool number_styles_decide(char *marks, const NumberStyle *styles, size_t n_colum
                 return fail_ambiguous(style, grid, error);
             }
             point_fits = shows_point;
-        } else if (point_fits && comma_fits && style->has_point && shows_comma && !shows_point &&
-                   grid->separator != 0) {
+        } else if (point_fits && comma_fits && style->has_point && !shows_point &&
+                   grid->separator != 0 && (shows_comma || grid->separator == ';')) {
             return fail_ambiguous(style, grid, error);
         }
         marks[i] = !style->has_number ? 0 : point_fits ? '.' : comma_fits ? ',' : 0;

@@ -1,3 +1,6 @@
 #include "builtins/library.h"
 
-const Builtin *const formats_library[] = {NULL};
+#include "builtins/formats/formats.h"
+
+const Builtin *const formats_library[] = {read_builtins, exemplar_table_builtins, save_builtins,
+                                          NULL};

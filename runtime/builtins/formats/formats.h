@@ -1,0 +1,12 @@
+/* Files and tables as values. */
+#pragma once
+
+#include "formats/lexicon_builder.h"
+#include "interp/builtin.h"
+
+extern const Builtin read_builtins[];
+extern const Builtin exemplar_table_builtins[];
+extern const Builtin save_builtins[];
+
+/* What exemplars(table) gives when no column is named. */
+OutcomeFunction *exemplars_by_default(const Call *call, const Value *table, GError **error);
