@@ -182,7 +182,8 @@ typedef struct {
 static void on_csv_cell(void *text, size_t length, void *data) {
     CsvReader *reader = data;
     const char *start = length == 0 ? "" : text;
-    grid_add_cell(reader->grid, (Slice){start, start + length}, reader->parser.quoted != 0);
+    /* Only a quoted cell can still start with a blank. */
+    grid_add_cell(reader->grid, (Slice){start, start + length}, true);
 }
 
 static void on_csv_row(G_GNUC_UNUSED int terminator, void *data) {

@@ -87,6 +87,23 @@ static GBytes *drain(zip_source_t *buffer) {
     return g_bytes_new_take(bytes, status.size);
 }
 
+GBytes *archive_pack(const ArchivePart *parts, size_t count, GError **error) {
+    zip_source_t *buffer = zip_source_buffer_create(NULL, 0, 0, NULL);
+    zip_t *archive = zip_open_from_source(buffer, ZIP_TRUNCATE, NULL);
+    zip_source_keep(buffer);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = add_part(archive, parts[i].name, parts[i].text);
+    }
+    if (!ok || zip_close(archive) != 0) {
+        zip_discard(archive);
+        ok = false;
+    }
+    GBytes *bytes = ok ? drain(buffer) : NULL;
+    zip_source_free(buffer);
+    return bytes != NULL ? bytes : FAIL_NULL(error, "the workbook could not be packed");
+}
+
 GBytes *xlsx_pack(GString *rows, size_t n_rows, size_t n_columns, GError **error) {
     if (n_rows > SHEET_ROW_LIMIT || n_columns > GRID_COLUMN_LIMIT) {
         return REFUSE_NULL(error, "a worksheet holds at most %d rows and %d columns; save as CSV",
@@ -94,19 +111,12 @@ GBytes *xlsx_pack(GString *rows, size_t n_rows, size_t n_columns, GError **error
     }
     g_string_prepend(rows, XML "<worksheet " SPREADSHEET "><sheetData>\n");
     g_string_append(rows, "</sheetData></worksheet>");
-    zip_source_t *buffer = zip_source_buffer_create(NULL, 0, 0, NULL);
-    zip_t *archive = zip_open_from_source(buffer, ZIP_TRUNCATE, NULL);
-    zip_source_keep(buffer);
-    bool ok =
-        add_part(archive, "[Content_Types].xml", CONTENT_TYPES) &&
-        add_part(archive, "_rels/.rels", RELATIONSHIP("officeDocument", "xl/workbook.xml")) &&
-        add_part(archive, "xl/workbook.xml", WORKBOOK) &&
-        add_part(archive, "xl/_rels/workbook.xml.rels", RELATIONSHIP("worksheet", "sheet.xml")) &&
-        add_part(archive, "xl/sheet.xml", rows->str) && zip_close(archive) == 0;
-    if (!ok) {
-        zip_discard(archive);
-    }
-    GBytes *bytes = ok ? drain(buffer) : NULL;
-    zip_source_free(buffer);
-    return bytes != NULL ? bytes : FAIL_NULL(error, "the workbook could not be packed");
+    const ArchivePart parts[] = {
+        {"[Content_Types].xml", CONTENT_TYPES},
+        {"_rels/.rels", RELATIONSHIP("officeDocument", "xl/workbook.xml")},
+        {"xl/workbook.xml", WORKBOOK},
+        {"xl/_rels/workbook.xml.rels", RELATIONSHIP("worksheet", "sheet.xml")},
+        {"xl/sheet.xml", rows->str},
+    };
+    return archive_pack(parts, G_N_ELEMENTS(parts), error);
 }

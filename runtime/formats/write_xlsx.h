@@ -9,3 +9,10 @@ void xlsx_append_number(GString *rows, size_t row, size_t column, const char *nu
 
 /* Completes `rows` to a sheet. Refuses more rows or columns than a spreadsheet opens. */
 GBytes *xlsx_pack(GString *rows, size_t n_rows, size_t n_columns, GError **error);
+
+typedef struct {
+    const char *name, *text;
+} ArchivePart;
+
+/* A zip archive of the parts. */
+GBytes *archive_pack(const ArchivePart *parts, size_t count, GError **error);
