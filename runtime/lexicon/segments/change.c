@@ -4,14 +4,6 @@
 
 #include "base/error.h"
 
-static size_t common_prefix(Form a, Form b, size_t limit) {
-    size_t length = 0;
-    while (length < limit && a.segments[length] == b.segments[length]) {
-        length++;
-    }
-    return length;
-}
-
 static size_t common_suffix(Form a, Form b, size_t limit) {
     size_t length = 0;
     while (length < limit &&
@@ -23,7 +15,7 @@ static size_t common_suffix(Form a, Form b, size_t limit) {
 
 Change change_factor(Form input, Form output) {
     size_t shorter = MIN(input.length, output.length);
-    size_t before = common_prefix(input, output, shorter);
+    size_t before = forms_common_prefix(input, output, shorter);
     size_t after = common_suffix(input, output, shorter - before);
     if (before > 0 && after > 0 && common_suffix(input, output, shorter) == shorter) {
         before = 0;
@@ -64,7 +56,7 @@ static size_t shortest_last_stretch(Form form, size_t start) {
     size_t repeated = 0;
     for (size_t shift = 1; shift + repeated < rest.length; shift++) {
         Form later = form_slice(rest, shift, rest.length);
-        size_t length = common_prefix(rest, later, later.length);
+        size_t length = forms_common_prefix(rest, later, later.length);
         repeated = MAX(repeated, length);
     }
     return repeated + 1;

@@ -166,7 +166,7 @@ static bool read_levels(const Draft *draft, size_t row, Level *levels, GError **
 static size_t add_feature(Draft *draft, Symbol name) {
     Symbol distinct = name;
     for (int copy = 2; g_ptr_array_find(draft->features, distinct, NULL); copy++) {
-        g_autofree char *numbered = g_strdup_printf("%s%d", name, copy);
+        g_autofree char *numbered = g_strdup_printf("%s_%d", name, copy);
         distinct = symbol(numbered);
     }
     g_ptr_array_add(draft->features, (void *)distinct);
@@ -216,8 +216,9 @@ static bool add_row(Draft *draft, size_t row, GError **error) {
 /* Whether the column holds the symbols' character codes. */
 static bool is_code_column(const Draft *draft, size_t column) {
     Symbol heading = table_column_name(draft->chart, column);
-    return (column == 0 && draft->symbol_column == 1 && text_equal_caseless(heading, "ASCII")) ||
-           (column == draft->symbol_column + 1 && *heading == '\0');
+    bool is_unnamed = *heading == '\0' || strcmp(heading, "column2") == 0;
+    return column + draft->symbol_column == 1 &&
+           (is_unnamed || text_equal_caseless(heading, "ASCII"));
 }
 
 Inventory *inventory_from_chart(const Table *chart, Symbol name, GError **error) {

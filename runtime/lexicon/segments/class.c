@@ -96,7 +96,7 @@ static void exclude_most(Interval *description, const Interval *natural_class,
     }
 }
 
-void class_append(GString *out, const Interval *natural_class, const Inventory *inventory) {
+static void class_append(GString *out, const Interval *natural_class, const Inventory *inventory) {
     const char *separator = "";
     for (size_t f = 0; f < inventory->n_features; f++) {
         const SegmentFeature *feature = &inventory->features[f];
@@ -117,15 +117,15 @@ void class_append(GString *out, const Interval *natural_class, const Inventory *
     }
 }
 
-void class_describe(GString *out, const Interval *natural_class, const Inventory *inventory,
-                    const bool *among) {
+Interval *class_simplify(const Interval *natural_class, const Inventory *inventory,
+                         const bool *among) {
     g_autoptr(GArray) outsiders = segments_new();
     for (Segment s = 0; s < inventory->n_segments; s++) {
         if ((among == NULL || among[s]) && !class_contains(natural_class, inventory, s)) {
             g_array_append_val(outsiders, s);
         }
     }
-    g_autofree Interval *description = class_new(inventory);
+    Interval *description = class_new(inventory);
     g_autoptr(GArray) intruders = g_array_copy(outsiders);
     while (intruders->len > 0) {
         exclude_most(description, natural_class, inventory, intruders);
@@ -137,6 +137,12 @@ void class_describe(GString *out, const Interval *natural_class, const Inventory
             description[f] = chosen;
         }
     }
+    return description;
+}
+
+void class_describe(GString *out, const Interval *natural_class, const Inventory *inventory,
+                    const bool *among) {
+    g_autofree Interval *description = class_simplify(natural_class, inventory, among);
     g_string_append_c(out, '[');
     class_append(out, description, inventory);
     g_string_append_c(out, ']');

@@ -23,18 +23,18 @@ bool class_contains(const Interval *natural_class, const Inventory *inventory, S
 /* Whether every feature is free. */
 bool class_is_free(const Interval *natural_class, const Inventory *inventory);
 
-/* Appends a short description that picks out the same members, such as [+coronal, -voice] or
- * [sonority 2..4]: a greedy cover, with no feature that could be left out. Only the segments whose
- * `among` is true need be told apart; all of them if it is NULL. */
+/* A class with the same members and few features: a greedy cover, with no feature that could be
+ * left out. Only the segments whose `among` is true need be told apart; all if it is NULL. */
+Interval *class_simplify(const Interval *natural_class, const Inventory *inventory,
+                         const bool *among);
+
+/* Appends that class, as [+coronal, -voice] or [sonority 2..4]. */
 void class_describe(GString *out, const Interval *natural_class, const Inventory *inventory,
                     const bool *among);
-
-/* Appends every feature that is not free, with no brackets. */
-void class_append(GString *out, const Interval *natural_class, const Inventory *inventory);
 
 /* Confines the named feature to the interval. `is_sign` says that it was written as + or -. */
 bool class_narrow(Interval *natural_class, const Inventory *inventory, const char *name,
                   Interval interval, bool is_sign, GError **error);
 
-/* Reads what class_append writes. */
+/* Reads what class_describe writes, without the brackets. */
 bool class_parse(Interval *result, const Inventory *inventory, const char *text, GError **error);

@@ -9,6 +9,14 @@ bool forms_equal(Form a, Form b) {
            (a.length == 0 || memcmp(a.segments, b.segments, a.length * sizeof(Segment)) == 0);
 }
 
+size_t forms_common_prefix(Form a, Form b, size_t limit) {
+    size_t length = 0;
+    while (length < limit && a.segments[length] == b.segments[length]) {
+        length++;
+    }
+    return length;
+}
+
 static bool is_separator(char byte) {
     return byte == ' ' || byte == '\t' || byte == '.';
 }

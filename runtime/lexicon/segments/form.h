@@ -23,6 +23,9 @@ static inline Form form_slice(Form form, size_t start, size_t end) {
 
 bool forms_equal(Form a, Form b);
 
+/* The length of the common prefix, up to a limit that neither form is shorter than. */
+size_t forms_common_prefix(Form a, Form b, size_t limit);
+
 /* Appends the text's segments to an array of Segment. Blanks and syllable dots separate segments
  * and are passed over; between them the longest spelling is taken that lets the rest be read. The
  * error for an unknown segment names the text, the code point and its look-alikes. Linear time. */

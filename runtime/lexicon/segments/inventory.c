@@ -71,6 +71,11 @@ Inventory *inventory_new(Symbol name, const Symbol *symbols, size_t n_segments,
         inventory->features[f].name = features[f];
         survey_feature(inventory, f);
     }
+    static const char *const major[MAJOR_FEATURES] = {"syllabic", "consonantal", "sonorant",
+                                                      "nasal",    "sonority",    "stress"};
+    for (size_t i = 0; i < MAJOR_FEATURES; i++) {
+        inventory->major[i] = inventory_find_feature(inventory, major[i]);
+    }
     for (size_t s = 0; s < n_segments; s++) {
         if (!add_symbol(inventory, s, error)) {
             return NULL;
@@ -204,7 +209,7 @@ size_t inventory_require_feature(const Inventory *inventory, const char *name, G
     return found;
 }
 
-char *inventory_twins(const Inventory *inventory) {
+char *inventory_twins(const Inventory *inventory, size_t first) {
     g_autoptr(GHashTable) latest =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     g_autofree size_t *next = g_new0(size_t, inventory->n_segments); /* 0 for none */
@@ -218,7 +223,11 @@ char *inventory_twins(const Inventory *inventory) {
     }
     GString *out = g_string_new(NULL);
     for (size_t s = 0; s < inventory->n_segments; s++) {
-        if (next[s] != 0 && !follows[s]) {
+        size_t last = s;
+        while (!follows[s] && next[last] != 0) {
+            last = next[last];
+        }
+        if (last != s && last >= first) {
             g_string_append_printf(out, "%s%s", out->len > 0 ? "; " : "", inventory->symbols[s]);
             for (size_t twin = next[s]; twin != 0; twin = next[twin]) {
                 g_string_append_printf(out, " = %s", inventory->symbols[twin]);

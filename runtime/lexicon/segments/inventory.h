@@ -34,12 +34,24 @@ typedef struct {
     Interval range;
 } SegmentFeature;
 
+/* The features that syllables are built on. */
+typedef enum {
+    MAJOR_SYLLABIC,
+    MAJOR_CONSONANTAL,
+    MAJOR_SONORANT,
+    MAJOR_NASAL,
+    MAJOR_SONORITY,
+    MAJOR_STRESS,
+    MAJOR_FEATURES,
+} MajorFeature;
+
 typedef struct {
     Symbol name; /* for messages: a file, or "ipa"; or NULL */
     size_t n_segments, n_features;
     Symbol *symbols;
     SegmentFeature *features;
-    Level *levels; /* segment by segment */
+    Level *levels;                /* segment by segment */
+    size_t major[MAJOR_FEATURES]; /* their places among the features, or NOT_FOUND */
 
     struct SpellingTrie *trie;
     struct ClassCache *classes;
@@ -73,8 +85,9 @@ Segment inventory_require(const Inventory *inventory, const char *spelling, GErr
 size_t inventory_find_feature(const Inventory *inventory, const char *name);
 size_t inventory_require_feature(const Inventory *inventory, const char *name, GError **error);
 
-/* The sets of segments that have all the same features, as "a = b; c = d", or NULL if none. */
-char *inventory_twins(const Inventory *inventory);
+/* The sets of segments that have all the same features, as "a = b; c = d", or NULL if none.
+ * Only sets with a member from `first` on are listed. */
+char *inventory_twins(const Inventory *inventory, size_t first);
 
 /* Appends +, - or a number, and nothing if the level is undefined. */
 void level_append(GString *out, const SegmentFeature *feature, Level level);

@@ -229,3 +229,8 @@ Similarity similarity_of(const Inventory *inventory, Segment a, Segment b) {
     g_mutex_unlock(&cache->lock);
     return (Similarity){shared, total};
 }
+
+double dissimilarity_of(const Inventory *inventory, Segment a, Segment b) {
+    Similarity similarity = similarity_of(inventory, a, b);
+    return (double)(similarity.total - similarity.shared) / similarity.total;
+}

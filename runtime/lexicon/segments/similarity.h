@@ -20,6 +20,7 @@ bool similarity_prepare(const Inventory *inventory, const Run *run, GError **err
 
 /* These follow similarity_prepare. */
 Similarity similarity_of(const Inventory *inventory, Segment a, Segment b);
+double dissimilarity_of(const Inventory *inventory, Segment a, Segment b); /* 1 − similarity */
 size_t similarity_count_classes(const Inventory *inventory);
 
 /* For inventory.c. */

@@ -101,7 +101,9 @@ const char *spelling_next_letter(const char *text) {
 /* What a letter has in common with those that it is mistaken for; `bare` drops its diacritics. */
 static char *outline(const char *letter, size_t length, bool bare) {
     /* Each character at an even place is confused with the next. */
-    static const char confused[] = "ɡgː:ˈ'ʼ'’'ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћħɂʔ?"
+    static const char confused[] = "ɡgː:ˈ'ʼ'’'"
+                                   "ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћħɂʔ"
+                                   "?"
                                    "ʔ"
                                    "ɑaαaаaеeоoοoрpсcхxуyіiјjɹrɾrɚəɝɜɫlłl";
     g_autofree char *decomposed = g_utf8_normalize(letter, (gssize)length, G_NORMALIZE_NFD);

@@ -1,0 +1,155 @@
+#include "models/gcm/kernels.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The loops over lanes have a fixed length, and compilers turn them into vector instructions. */
+#define KERNEL static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 4")
+
+KERNEL double least_of(double a, double b) {
+    return a < b ? a : b;
+}
+
+KERNEL void fill_first(double *restrict cell, const double *restrict above,
+                       const double *restrict cost, size_t lanes) {
+    UNROLLED
+    for (size_t lane = 0; lane < lanes; lane++) {
+        cell[lane] = least_of(above[lane], cost[lane]);
+    }
+}
+
+KERNEL void fill_next(double *restrict cell, const double *restrict left,
+                      const double *restrict above, const double *restrict diagonal,
+                      const double *restrict cost, size_t lanes) {
+    UNROLLED
+    for (size_t lane = 0; lane < lanes; lane++) {
+        cell[lane] = least_of(least_of(above[lane], diagonal[lane] + cost[lane]), left[lane]);
+    }
+}
+
+KERNEL void sweep_lanes(const Sweep *sweep, size_t lanes) {
+    size_t stride = sweep->width * lanes;
+    const uint16_t *letter = sweep->letters;
+    double own[LANES];
+    for (size_t lane = 0; lane < lanes; lane++) {
+        own[lane] = sweep->indel * (double)sweep->lengths[lane];
+    }
+    for (size_t i = 0; i < sweep->n_forms; i++) {
+        SortedForm form = sweep->forms[i];
+        double *row = sweep->table + form.shared * stride;
+        for (size_t depth = form.shared; depth < form.length; depth++) {
+            const double *costs = sweep->costs + *letter++ * stride;
+            const double *above = row;
+            row += stride;
+            fill_first(row, above, costs, lanes);
+            for (size_t j = lanes; j < stride; j += lanes) {
+                fill_next(row + j, row + j - lanes, above + j, above + j - lanes, costs + j, lanes);
+            }
+        }
+        double distances[LANES];
+        double other = sweep->indel * form.length;
+        for (size_t lane = 0; lane < lanes; lane++) {
+            distances[lane] = row[stride - lanes + lane] + (own[lane] + other);
+        }
+        for (size_t lane = 0; lane < sweep->n_targets && lane < lanes; lane++) {
+            sweep->results[lane][form.place] = distances[lane];
+        }
+    }
+}
+
+/* exp(x) for −709 ≤ x ≤ 0, within a few units of the last place, and 0 at −709: 2^k times a
+ * Taylor series in x − k ln 2. The C library's does not vectorise, and varies between systems. */
+KERNEL double exp_negative(double x) {
+    const double rounder = 0x1.8p52 + 1023; /* leaves k, with a double's bias, in the low bits */
+    double biased = x * M_LOG2E + rounder;
+    double k = biased - rounder;
+    double r = (x - k * 0x1.62e42feep-1) - k * 0x1.a39ef35793c76p-33;
+    double r2 = r * r;
+    double r4 = r2 * r2;
+    double low = (1. / 2 + r * (1. / 6)) + r2 * (1. / 24 + r * (1. / 120));
+    double middle = (1. / 720 + r * (1. / 5040)) + r2 * (1. / 40320 + r * (1. / 362880));
+    double high = (1. / 3628800 + r * (1. / 39916800)) + r2 * (1. / 479001600);
+    double series = 1 + (r + r2 * (low + r4 * (middle + r4 * high)));
+    uint64_t bits = 0;
+    memcpy(&bits, &biased, sizeof bits);
+    bits <<= 52;
+    double power = 0;
+    memcpy(&power, &bits, sizeof power);
+    return series * power;
+}
+
+KERNEL void scale_all(double *xs, double factor, double power, size_t count) {
+    for (size_t i = 0; i < count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            xs[i + lane] *= factor;
+        }
+    }
+    for (size_t i = 0; i < count && power == 2; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            xs[i + lane] *= xs[i + lane];
+        }
+    }
+    for (size_t i = 0; i < count && power != 1 && power != 2; i++) {
+        xs[i] = pow(fmax(xs[i], 0), power);
+    }
+}
+
+KERNEL double decay_all(double *restrict xs, const double *restrict weights, size_t count) {
+    double leasts[LANES];
+    memcpy(leasts, xs, sizeof leasts);
+    for (size_t i = 0; i < count; i += LANES) {
+        UNROLLED
+        for (size_t lane = 0; lane < LANES; lane++) {
+            leasts[lane] = least_of(leasts[lane], xs[i + lane]);
+        }
+    }
+    double least = leasts[0];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        least = least_of(least, leasts[lane]);
+    }
+    for (size_t i = 0; i < count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            xs[i + lane] = least_of(xs[i + lane] - least, 709);
+        }
+    }
+    for (size_t i = 0; i < count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            xs[i + lane] = weights[i + lane] * exp_negative(-xs[i + lane]);
+        }
+    }
+    return least;
+}
+
+#define DEFINE_KERNELS(name, attributes)                                                           \
+    attributes static void name##_sweep(const Sweep *sweep) {                                      \
+        if (sweep->n_targets == 1) {                                                               \
+            sweep_lanes(sweep, 1);                                                                 \
+        } else {                                                                                   \
+            sweep_lanes(sweep, LANES);                                                             \
+        }                                                                                          \
+    }                                                                                              \
+    attributes static void name##_scale(double *xs, double factor, double power, size_t count) {   \
+        scale_all(xs, factor, power, count);                                                       \
+    }                                                                                              \
+    attributes static double name##_decay(double *xs, const double *weights, size_t count) {       \
+        return decay_all(xs, weights, count);                                                      \
+    }                                                                                              \
+    static const Kernels name = {name##_sweep, name##_scale, name##_decay}
+
+DEFINE_KERNELS(portable, );
+
+#ifdef __x86_64__
+DEFINE_KERNELS(avx2, __attribute__((target("avx2"))));
+DEFINE_KERNELS(avx512, __attribute__((target("avx512f"))));
+
+const Kernels *const *kernels_available(void) {
+    static const Kernels *const all[] = {&avx512, &avx2, &portable, NULL};
+    return all + (__builtin_cpu_supports("avx512f") ? 0 : __builtin_cpu_supports("avx2") ? 1 : 2);
+}
+#else
+const Kernels *const *kernels_available(void) {
+    static const Kernels *const all[] = {&portable, NULL};
+    return all;
+}
+#endif

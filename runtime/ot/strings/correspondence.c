@@ -1,0 +1,61 @@
+#include "ot/strings/correspondence.h"
+
+#include <string.h>
+
+#include "base/error.h"
+
+static void correspondence_free(void *data) {
+    Correspondence *correspondence = data;
+    inventory_unref(correspondence->inventory);
+    g_free(correspondence);
+}
+
+GBytes *correspondence_new(Symbol input, const Inventory *inventory, const Pairing *links,
+                           size_t n_links) {
+    size_t size = sizeof(Correspondence) + n_links * sizeof(Pairing);
+    Correspondence *correspondence = g_malloc(size);
+    *correspondence = (Correspondence){input, inventory_ref(inventory), n_links};
+    if (n_links > 0) {
+        memcpy(correspondence->links, links, n_links * sizeof(Pairing));
+    }
+    return g_bytes_new_with_free_func(correspondence, size, correspondence_free, correspondence);
+}
+
+const Inventory *generating_inventory(const Word *word) {
+    return word->correspondence != NULL ? correspondence_in(word->correspondence)->inventory : NULL;
+}
+
+static GBytes *align(Symbol input, Symbol output, const Inventory *inventory, GError **error) {
+    g_autoptr(GArray) a = segments_new();
+    g_autoptr(GArray) b = segments_new();
+    if (!form_parse_short(a, inventory, input, error) ||
+        !form_parse_short(b, inventory, output, error)) {
+        return NULL;
+    }
+    g_autoptr(GArray) links = links_new();
+    align_by_edits(links, inventory, form_of(a), form_of(b));
+    return correspondence_new(input, inventory, (const Pairing *)(void *)links->data, links->len);
+}
+
+static bool can_spell(const Inventory *inventory, Symbol form) {
+    g_autoptr(GArray) segments = segments_new();
+    return form_parse(segments, inventory, form, NULL);
+}
+
+GBytes *correspondence_of(const Word *word, const Inventory *inventory, bool is_lenient,
+                          GError **error) {
+    Symbol input = word->input != NULL ? word->input->form : word->form;
+    if (word->correspondence != NULL &&
+        (word->input == NULL || correspondence_in(word->correspondence)->input == input)) {
+        return g_bytes_ref(word->correspondence);
+    }
+    if (input == NULL || word->form == NULL) {
+        return FAIL_NULL(error, "faithfulness compares forms, and %s has none",
+                         word_label(input == NULL && word->input != NULL ? word->input : word));
+    }
+    if (!is_lenient || (can_spell(inventory, input) && can_spell(inventory, word->form))) {
+        return align(input, word->form, inventory, error);
+    }
+    g_autoptr(Inventory) letters = inventory_of_letters((Symbol[]){input, word->form}, 2, error);
+    return letters == NULL ? NULL : align(input, word->form, letters, error);
+}
