@@ -64,18 +64,18 @@ static bool translate(Segment *segment, const Inventory *from, const Inventory *
     return *segment != NO_SEGMENT;
 }
 
-static bool violates(const Faithfulness *faithfulness, Pairing link) {
-    Counted edit = link.output == NO_SEGMENT  ? COUNTS_DELETIONS
-                   : link.input == NO_SEGMENT ? COUNTS_INSERTIONS
-                                              : COUNTS_ALTERATIONS;
-    Segment segment = edit == COUNTS_INSERTIONS ? link.output : link.input;
+static bool violates(const Faithfulness *faithfulness, Pairing pairing) {
+    Counted edit = pairing.output == NO_SEGMENT  ? COUNTS_DELETIONS
+                   : pairing.input == NO_SEGMENT ? COUNTS_INSERTIONS
+                                                 : COUNTS_ALTERATIONS;
+    Segment segment = edit == COUNTS_INSERTIONS ? pairing.output : pairing.input;
     if (edit != faithfulness->counted ||
         (faithfulness->counts != NULL && !faithfulness->counts[segment])) {
         return false;
     }
     return edit != COUNTS_ALTERATIONS ||
-           inventory_levels(faithfulness->inventory, link.input)[faithfulness->feature] !=
-               inventory_levels(faithfulness->inventory, link.output)[faithfulness->feature];
+           inventory_levels(faithfulness->inventory, pairing.input)[faithfulness->feature] !=
+               inventory_levels(faithfulness->inventory, pairing.output)[faithfulness->feature];
 }
 
 static bool mark_unfaithful(void *data, const Word *word, Marks *marks, GError **error) {
@@ -93,13 +93,13 @@ static bool mark_unfaithful(void *data, const Word *word, Marks *marks, GError *
         return false;
     }
     *marks = 0;
-    for (size_t i = 0; i < correspondence->n_links; i++) {
-        Pairing link = correspondence->links[i];
-        if (!translate(&link.input, own, faithfulness->inventory, error) ||
-            !translate(&link.output, own, faithfulness->inventory, error)) {
+    for (size_t i = 0; i < correspondence->n_pairings; i++) {
+        Pairing pairing = correspondence->pairings[i];
+        if (!translate(&pairing.input, own, faithfulness->inventory, error) ||
+            !translate(&pairing.output, own, faithfulness->inventory, error)) {
             return false;
         }
-        *marks += violates(faithfulness, link);
+        *marks += violates(faithfulness, pairing);
     }
     return true;
 }

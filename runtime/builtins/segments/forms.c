@@ -48,17 +48,17 @@ static Value *measure(const Call *call, bool gives_alignment, GError **error) {
         !similarity_prepare(inventory, call->run, error)) {
         return NULL;
     }
-    g_autoptr(GArray) links = gives_alignment ? links_new() : NULL;
-    edit_distance(cost, links, inventory, form_of(a), form_of(b), indel);
+    g_autoptr(GArray) pairings = gives_alignment ? pairings_new() : NULL;
+    edit_distance(cost, pairings, inventory, form_of(a), form_of(b), indel);
     if (!gives_alignment) {
         return value_cost(cost, is_exact);
     }
     Value *table = value_table((const char *const[]){"a", "b", "cost"}, 3);
-    for (size_t i = 0; i < links->len; i++) {
-        Pairing link = g_array_index(links, Pairing, i);
-        link_cost(cost, inventory, link, indel);
-        table_append(table, value_segment(inventory, link.input));
-        table_append(table, value_segment(inventory, link.output));
+    for (size_t i = 0; i < pairings->len; i++) {
+        Pairing pairing = g_array_index(pairings, Pairing, i);
+        pairing_cost(cost, inventory, pairing, indel);
+        table_append(table, value_segment(inventory, pairing.input));
+        table_append(table, value_segment(inventory, pairing.output));
         table_append(table, value_cost(cost, is_exact));
     }
     return table;

@@ -71,10 +71,10 @@ static Value *builtin_correspondence(const Call *call, GError **error) {
     }
     const Correspondence *correspondence = correspondence_in(bytes);
     Value *table = value_table((const char *const[]){"input", "output"}, 2);
-    for (size_t i = 0; i < correspondence->n_links; i++) {
-        Pairing link = correspondence->links[i];
-        table_append(table, value_segment(correspondence->inventory, link.input));
-        table_append(table, value_segment(correspondence->inventory, link.output));
+    for (size_t i = 0; i < correspondence->n_pairings; i++) {
+        Pairing pairing = correspondence->pairings[i];
+        table_append(table, value_segment(correspondence->inventory, pairing.input));
+        table_append(table, value_segment(correspondence->inventory, pairing.output));
     }
     return table;
 }

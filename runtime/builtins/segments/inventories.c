@@ -1,11 +1,13 @@
 /* Inventories as values, and the questions that they answer about single segments. */
 #include <string.h>
 
+#include "builtins/lexicon/lexicon.h"
 #include "builtins/segments/segments.h"
 #include "formats/read_table.h"
 #include "lexicon/segments/chart.h"
 #include "lexicon/segments/class.h"
 #include "lexicon/segments/similarity.h"
+#include "ot/strings/correspondence.h"
 
 static void free_inventory(void *self) {
     inventory_unref(self);
@@ -152,6 +154,11 @@ static Value *builtin_segments(const Call *call, GError **error) {
         call, inventory_restrict(whole, form_of(kept).segments, kept->len, error), 0);
 }
 
+static Value *builtin_segments_of_word(const Call *call, G_GNUC_UNUSED GError **error) {
+    const Inventory *own = generating_inventory(value_as_object(call->args[0], &word_type));
+    return value_object(&inventory_type, inventory_ref(own != NULL ? own : call_ipa(call)));
+}
+
 static Value *builtin_ipa(const Call *call, G_GNUC_UNUSED GError **error) {
     return value_object(&inventory_type, inventory_ref(call_ipa(call)));
 }
@@ -221,6 +228,10 @@ const Builtin inventory_builtins[] = {
      .parameters = {{.name = "source", .takes = TAKES_TEXT | TAKES_ROWS, .type = &inventory_type},
                     OPTIONAL("only", TAKES_SEGMENTS, "none"),
                     OPTIONAL("encoding", TAKES_TEXT, "none")}},
+    {.name = "segments",
+     .function = builtin_segments_of_word,
+     .help = "The inventory that gen_forms made a candidate from, or else ipa.",
+     .parameters = {OBJECT("word", word_type)}},
     {.name = "ipa",
      .function = builtin_ipa,
      .help = "The built-in inventory of IPA segments.",

@@ -55,24 +55,24 @@ static Lattice fill_lattice(const Inventory *inventory, Form a, Form b, Substitu
     return lattice;
 }
 
-static Pairing link_of(const Lattice *lattice, size_t i, size_t j, unsigned step) {
+static Pairing pairing_of(const Lattice *lattice, size_t i, size_t j, unsigned step) {
     return (Pairing){step == BY_INSERTION ? NO_SEGMENT : lattice->a.segments[i - 1],
-                  step == BY_DELETION ? NO_SEGMENT : lattice->b.segments[j - 1]};
+                     step == BY_DELETION ? NO_SEGMENT : lattice->b.segments[j - 1]};
 }
 
-static void trace_back(GArray *links, const Lattice *lattice) {
-    size_t first = links->len;
+static void trace_back(GArray *pairings, const Lattice *lattice) {
+    size_t first = pairings->len;
     for (size_t i = lattice->a.length, j = lattice->b.length; i > 0 || j > 0;) {
         unsigned steps = *steps_at(lattice, i, j);
-        Pairing link = link_of(lattice, i, j, steps & -steps);
-        g_array_append_val(links, link);
-        i -= link.input != NO_SEGMENT;
-        j -= link.output != NO_SEGMENT;
+        Pairing pairing = pairing_of(lattice, i, j, steps & -steps);
+        g_array_append_val(pairings, pairing);
+        i -= pairing.input != NO_SEGMENT;
+        j -= pairing.output != NO_SEGMENT;
     }
-    for (size_t low = first, high = links->len; low + 1 < high; low++, high--) {
-        Pairing link = g_array_index(links, Pairing, low);
-        g_array_index(links, Pairing, low) = g_array_index(links, Pairing, high - 1);
-        g_array_index(links, Pairing, high - 1) = link;
+    for (size_t low = first, high = pairings->len; low + 1 < high; low++, high--) {
+        Pairing pairing = g_array_index(pairings, Pairing, low);
+        g_array_index(pairings, Pairing, low) = g_array_index(pairings, Pairing, high - 1);
+        g_array_index(pairings, Pairing, high - 1) = pairing;
     }
 }
 
@@ -91,12 +91,12 @@ static void mark_cheapest_paths(const Lattice *lattice) {
     }
 }
 
-void link_cost(mpq_ptr result, const Inventory *inventory, Pairing link, mpq_srcptr indel) {
-    if (link.input == NO_SEGMENT || link.output == NO_SEGMENT) {
+void pairing_cost(mpq_ptr result, const Inventory *inventory, Pairing pairing, mpq_srcptr indel) {
+    if (pairing.input == NO_SEGMENT || pairing.output == NO_SEGMENT) {
         mpq_set(result, indel);
         return;
     }
-    Similarity similarity = similarity_of(inventory, link.input, link.output);
+    Similarity similarity = similarity_of(inventory, pairing.input, pairing.output);
     mpq_set_ui(result, similarity.total - similarity.shared, similarity.total);
     mpq_canonicalize(result);
 }
@@ -118,7 +118,7 @@ static void settle_exactly(mpq_ptr result, const Lattice *lattice, const Invento
                     continue;
                 }
                 size_t from = (i - (step != BY_INSERTION)) % 2 * width + j - (step != BY_DELETION);
-                link_cost(result, inventory, link_of(lattice, i, j, step), indel);
+                pairing_cost(result, inventory, pairing_of(lattice, i, j, step), indel);
                 mpq_add(result, result, rows[from]);
                 if (best == 0 || mpq_cmp(result, rows[i % 2 * width + j]) < 0) {
                     mpq_swap(result, rows[i % 2 * width + j]);
@@ -135,15 +135,15 @@ static void settle_exactly(mpq_ptr result, const Lattice *lattice, const Invento
     g_free(rows);
 }
 
-void edit_distance(mpq_ptr result, GArray *links, const Inventory *inventory, Form a, Form b,
+void edit_distance(mpq_ptr result, GArray *pairings, const Inventory *inventory, Form a, Form b,
                    mpq_srcptr indel) {
     /* Below this bound the cheapest paths stay the same, but doubles would lose them. */
     double rounded_indel = MAX(ratio_to_double(indel), 1e-200);
     Lattice lattice = fill_lattice(inventory, a, b, dissimilarity_of, rounded_indel, 1 + 1e-9);
     mark_cheapest_paths(&lattice);
     settle_exactly(result, &lattice, inventory, indel);
-    if (links != NULL) {
-        trace_back(links, &lattice);
+    if (pairings != NULL) {
+        trace_back(pairings, &lattice);
     }
     g_free(lattice.steps);
 }
@@ -163,8 +163,8 @@ static double count_edit(const Inventory *inventory, Segment a, Segment b) {
     return EDIT_UNIT + SUBSTITUTION_UNIT + (double)features;
 }
 
-void align_by_edits(GArray *links, const Inventory *inventory, Form a, Form b) {
+void align_by_edits(GArray *pairings, const Inventory *inventory, Form a, Form b) {
     Lattice lattice = fill_lattice(inventory, a, b, count_edit, EDIT_UNIT, 1);
-    trace_back(links, &lattice);
+    trace_back(pairings, &lattice);
     g_free(lattice.steps);
 }

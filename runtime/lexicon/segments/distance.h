@@ -14,7 +14,7 @@ typedef struct {
     Segment input, output;
 } Pairing;
 
-static inline GArray *links_new(void) {
+static inline GArray *pairings_new(void) {
     return g_array_new(FALSE, FALSE, sizeof(Pairing));
 }
 
@@ -23,14 +23,14 @@ bool form_parse_short(GArray *segments, const Inventory *inventory, const char *
                       GError **error);
 
 /* These two follow similarity_prepare. */
-void link_cost(mpq_ptr result, const Inventory *inventory, Pairing link, mpq_srcptr indel);
+void pairing_cost(mpq_ptr result, const Inventory *inventory, Pairing pairing, mpq_srcptr indel);
 
-/* The exact distance. `links`, if not NULL, gets a cheapest alignment. The table is filled in
+/* The exact distance. `pairings`, if not NULL, gets a cheapest alignment. The table is filled in
  * doubles, and rationals then decide among the paths that rounding could have confused. */
-void edit_distance(mpq_ptr result, GArray *links, const Inventory *inventory, Form a, Form b,
+void edit_distance(mpq_ptr result, GArray *pairings, const Inventory *inventory, Form a, Form b,
                    mpq_srcptr indel);
 
 /* Appends the alignment with the fewest edits; among those, the one that keeps the most segments
  * as they are, and then the one that changes the fewest features. So the numbers of insertions and
  * deletions do not depend on the features. */
-void align_by_edits(GArray *links, const Inventory *inventory, Form a, Form b);
+void align_by_edits(GArray *pairings, const Inventory *inventory, Form a, Form b);

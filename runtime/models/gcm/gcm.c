@@ -170,7 +170,7 @@ static bool answer_block(void *data, size_t block, unsigned worker, G_GNUC_UNUSE
     FormSpace *space = batch->gcm->space;
     const Item *items = &g_array_index(batch->items, Item, block * LANES);
     size_t count = MIN(LANES, batch->items->len - block * LANES);
-    Target targets[LANES];
+    Target targets[LANES] = {0};
     for (size_t t = 0; t < count; t++) {
         targets[t] = (Target){
             batch->queries[items[t].query].target->form,

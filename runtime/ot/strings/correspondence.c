@@ -10,13 +10,13 @@ static void correspondence_free(void *data) {
     g_free(correspondence);
 }
 
-GBytes *correspondence_new(Symbol input, const Inventory *inventory, const Pairing *links,
-                           size_t n_links) {
-    size_t size = sizeof(Correspondence) + n_links * sizeof(Pairing);
+GBytes *correspondence_new(Symbol input, const Inventory *inventory, const Pairing *pairings,
+                           size_t n_pairings) {
+    size_t size = sizeof(Correspondence) + n_pairings * sizeof(Pairing);
     Correspondence *correspondence = g_malloc(size);
-    *correspondence = (Correspondence){input, inventory_ref(inventory), n_links};
-    if (n_links > 0) {
-        memcpy(correspondence->links, links, n_links * sizeof(Pairing));
+    *correspondence = (Correspondence){input, inventory_ref(inventory), n_pairings};
+    if (n_pairings > 0) {
+        memcpy(correspondence->pairings, pairings, n_pairings * sizeof(Pairing));
     }
     return g_bytes_new_with_free_func(correspondence, size, correspondence_free, correspondence);
 }
@@ -32,9 +32,10 @@ static GBytes *align(Symbol input, Symbol output, const Inventory *inventory, GE
         !form_parse_short(b, inventory, output, error)) {
         return NULL;
     }
-    g_autoptr(GArray) links = links_new();
-    align_by_edits(links, inventory, form_of(a), form_of(b));
-    return correspondence_new(input, inventory, (const Pairing *)(void *)links->data, links->len);
+    g_autoptr(GArray) pairings = pairings_new();
+    align_by_edits(pairings, inventory, form_of(a), form_of(b));
+    return correspondence_new(input, inventory, (const Pairing *)(void *)pairings->data,
+                              pairings->len);
 }
 
 static bool can_spell(const Inventory *inventory, Symbol form) {

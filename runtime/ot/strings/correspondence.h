@@ -10,12 +10,12 @@
 typedef struct {
     Symbol input;
     Inventory *inventory;
-    size_t n_links;
-    Pairing links[];
+    size_t n_pairings;
+    Pairing pairings[];
 } Correspondence;
 
-GBytes *correspondence_new(Symbol input, const Inventory *inventory, const Pairing *links,
-                           size_t n_links);
+GBytes *correspondence_new(Symbol input, const Inventory *inventory, const Pairing *pairings,
+                           size_t n_pairings);
 
 static inline const Correspondence *correspondence_in(GBytes *bytes) {
     return g_bytes_get_data(bytes, NULL);

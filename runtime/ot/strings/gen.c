@@ -11,11 +11,11 @@ typedef struct {
     const Inventory *inventory;
     const GenOptions *options;
     const Run *run;
-    Shape *shape;
+    SyllableShape *shape;
     GArray *epenthetic;
     GPtrArray *alternatives; /* for each input segment, an array of the others that it may become */
 
-    Pairing links[2 * GEN_LENGTH_LIMIT];
+    Pairing pairings[2 * GEN_LENGTH_LIMIT];
     Segment output[2 * GEN_LENGTH_LIMIT];
     bool follows_dot[2 * GEN_LENGTH_LIMIT];
     GString *text;
@@ -27,7 +27,7 @@ typedef struct {
 
 /* A candidate so far. */
 typedef struct {
-    size_t read, n_links, length;
+    size_t read, n_pairings, length;
     size_t deletions, insertions, alterations;
     const ShapeState *syllable;
 } Prefix;
@@ -58,50 +58,51 @@ static bool accept(Generator *generator, Prefix whole, GError **error) {
     size_t edits = whole.deletions + whole.insertions + whole.alterations;
     if (generator->words == NULL) {
         generator->places[edits + 1]++;
-        generator->segments_in_all += whole.n_links;
+        generator->segments_in_all += whole.n_pairings;
         return (++generator->count <= GEN_CANDIDATE_LIMIT &&
                 generator->segments_in_all <= SEGMENTS_IN_ALL_LIMIT) ||
                refuse(error);
     }
     Word *word = word_new(NULL, spell(generator, whole.length), NULL, 0);
-    word->correspondence =
-        correspondence_new(generator->input, generator->inventory, generator->links, whole.n_links);
+    word->correspondence = correspondence_new(generator->input, generator->inventory,
+                                              generator->pairings, whole.n_pairings);
     generator->words->pdata[generator->places[edits]++] = word;
     return true;
 }
 
 static bool grow(Generator *generator, Prefix prefix, GError **error);
 
-/* Puts the link's output in the open syllable, or else after a dot. */
-static bool grow_syllable(Generator *generator, Prefix prefix, Pairing link, bool follows_dot,
+/* Puts the pairing's output in the open syllable, or else after a dot. */
+static bool grow_syllable(Generator *generator, Prefix prefix, Pairing pairing, bool follows_dot,
                           GError **error) {
     if (generator->shape != NULL) {
-        prefix.syllable =
-            shape_step(generator->shape, follows_dot ? NULL : prefix.syllable, link.output, error);
+        prefix.syllable = syllable_shape_step(
+            generator->shape, follows_dot ? NULL : prefix.syllable, pairing.output, error);
         if (prefix.syllable == NULL || !prefix.syllable->is_viable) {
             return prefix.syllable != NULL;
         }
     }
-    generator->links[prefix.n_links++] = link;
+    generator->pairings[prefix.n_pairings++] = pairing;
     generator->follows_dot[prefix.length] = follows_dot;
-    generator->output[prefix.length++] = link.output;
+    generator->output[prefix.length++] = pairing.output;
     return grow(generator, prefix, error);
 }
 
-static bool grow_by(Generator *generator, Prefix prefix, Pairing link, GError **error) {
+static bool grow_by(Generator *generator, Prefix prefix, Pairing pairing, GError **error) {
     if (++generator->steps > STEP_LIMIT) {
         return refuse(error);
     }
     bool may_close = prefix.syllable != NULL && prefix.syllable->is_syllable;
     return (generator->steps % STEPS_BETWEEN_CHECKS != 0 || run_continues(generator->run, error)) &&
-           (!may_close || grow_syllable(generator, prefix, link, true, error)) &&
-           grow_syllable(generator, prefix, link, false, error);
+           (!may_close || grow_syllable(generator, prefix, pairing, true, error)) &&
+           grow_syllable(generator, prefix, pairing, false, error);
 }
 
 static bool grow_by_each(Generator *generator, Prefix prefix, Segment input, const GArray *outputs,
                          GError **error) {
     for (size_t i = 0; i < outputs->len; i++) {
-        if (!grow_by(generator, prefix, (Pairing){input, g_array_index(outputs, Segment, i)}, error)) {
+        if (!grow_by(generator, prefix, (Pairing){input, g_array_index(outputs, Segment, i)},
+                     error)) {
             return false;
         }
     }
@@ -117,7 +118,7 @@ static bool grow_from_input(Generator *generator, Prefix prefix, GError **error)
          !grow_by_each(generator, altered, input, alternatives, error))) {
         return false;
     }
-    generator->links[prefix.n_links++] = (Pairing){input, NO_SEGMENT};
+    generator->pairings[prefix.n_pairings++] = (Pairing){input, NO_SEGMENT};
     return prefix.deletions++ >= generator->options->deletions || grow(generator, prefix, error);
 }
 
@@ -129,7 +130,7 @@ static bool grow(Generator *generator, Prefix prefix, GError **error) {
     }
     /* Deleting and then inserting gives the same correspondence as inserting and then deleting. */
     bool follows_deletion =
-        prefix.n_links > 0 && generator->links[prefix.n_links - 1].output == NO_SEGMENT;
+        prefix.n_pairings > 0 && generator->pairings[prefix.n_pairings - 1].output == NO_SEGMENT;
     return follows_deletion || prefix.insertions++ >= generator->options->insertions ||
            grow_by_each(generator, prefix, NO_SEGMENT, generator->epenthetic, error);
 }
@@ -200,8 +201,9 @@ GPtrArray *gen_forms(Symbol input, const Inventory *inventory, const GenOptions 
         return REFUSE_NULL(error, "GEN takes at most %d segments, and inserts at most as many",
                            GEN_LENGTH_LIMIT);
     }
-    g_autoptr(Shape) shape = NULL;
-    if (options->shape != NULL && (shape = shape_new(options->shape, inventory, error)) == NULL) {
+    g_autoptr(SyllableShape) shape = NULL;
+    if (options->shape != NULL &&
+        (shape = syllable_shape_new(options->shape, inventory, error)) == NULL) {
         return NULL;
     }
     g_autoptr(GArray) epenthetic = segments_new();

@@ -7,7 +7,7 @@
 
 enum { STATE_LIMIT = 2000000, SHAPE_LENGTH_LIMIT = 2000 };
 
-struct Shape {
+struct SyllableShape {
     Pattern *pattern;
     GHashTable *states; /* by parent and segment */
 };
@@ -56,7 +56,7 @@ static gboolean states_equal(const void *first, const void *second) {
     return a->parent == b->parent && a->segment == b->segment;
 }
 
-Shape *shape_new(const char *source, const Inventory *inventory, GError **error) {
+SyllableShape *syllable_shape_new(const char *source, const Inventory *inventory, GError **error) {
     if (strlen(source) > SHAPE_LENGTH_LIMIT) {
         return REFUSE_NULL(error, "a shape takes at most %d bytes", SHAPE_LENGTH_LIMIT);
     }
@@ -66,19 +66,20 @@ Shape *shape_new(const char *source, const Inventory *inventory, GError **error)
         g_prefix_error(error, "in the shape \"%s\": ", source);
         return NULL;
     }
-    Shape *shape = g_new(Shape, 1);
-    *shape = (Shape){pattern, g_hash_table_new_full(state_hash, states_equal, g_free, NULL)};
+    SyllableShape *shape = g_new(SyllableShape, 1);
+    *shape =
+        (SyllableShape){pattern, g_hash_table_new_full(state_hash, states_equal, g_free, NULL)};
     return shape;
 }
 
-void shape_free(Shape *shape) {
+void syllable_shape_free(SyllableShape *shape) {
     pattern_free(shape->pattern);
     g_hash_table_unref(shape->states);
     g_free(shape);
 }
 
-const ShapeState *shape_step(Shape *shape, const ShapeState *state, Segment segment,
-                             GError **error) {
+const ShapeState *syllable_shape_step(SyllableShape *shape, const ShapeState *state,
+                                      Segment segment, GError **error) {
     ShapeState next = {.parent = state, .segment = segment};
     const ShapeState *known = g_hash_table_lookup(shape->states, &next);
     if (known != NULL) {

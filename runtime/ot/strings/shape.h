@@ -5,7 +5,7 @@
 
 #include "lexicon/segments/form.h"
 
-typedef struct Shape Shape;
+typedef struct SyllableShape SyllableShape;
 
 /* The segments of a syllable so far. */
 typedef struct ShapeState {
@@ -15,10 +15,10 @@ typedef struct ShapeState {
     Segment segment;
 } ShapeState;
 
-Shape *shape_new(const char *source, const Inventory *inventory, GError **error);
-void shape_free(Shape *shape);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shape, shape_free)
+SyllableShape *syllable_shape_new(const char *source, const Inventory *inventory, GError **error);
+void syllable_shape_free(SyllableShape *shape);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SyllableShape, syllable_shape_free)
 
 /* The state after one more segment; from NULL, after a syllable's first. NULL on an error. */
-const ShapeState *shape_step(Shape *shape, const ShapeState *state, Segment segment,
-                             GError **error);
+const ShapeState *syllable_shape_step(SyllableShape *shape, const ShapeState *state,
+                                      Segment segment, GError **error);
