@@ -18,7 +18,8 @@ static const char *closing_quote(const char *open, const char *separators, char 
     if (*at == '\t' || *at == '\n' || (*at == separators[0] && *at != ' ' && at[1] != '"')) {
         return NULL; /* a ditto mark, or the symbol itself */
     }
-    for (; *at != '\0' && !(has_tab && has_line_end); at++) {
+    /* What spans both cells and lines is rows after a stray quote, unless it is a literal cell. */
+    for (; *at != '\0' && !(has_tab && has_line_end && open[1] != ' '); at++) {
         if (at[0] == escape && at[1] == '"') {
             at++;
         } else if (*at == '"') {

@@ -1,9 +1,12 @@
 #include "formats/write_praat.h"
 
+#include <math.h>
+
 #include "base/error.h"
 #include "formats/cell_writer.h"
 #include "formats/praat.h"
 #include "ot/analysis/outputs.h"
+#include "ot/weighted/weighted.h"
 
 enum { PRAAT_MARKS_LIMIT = 32767, TOP_VALUE = 100, VALUE_STEP = 10 };
 
@@ -113,6 +116,45 @@ static bool append_ranking(GString *out, const GPtrArray *headings, const Rankin
     return true;
 }
 
+static const char *strategy_of(const Weighted *weighted) {
+    switch (weighted->model) {
+    case WEIGHTED_MAXENT:
+        return "MaximumEntropy";
+    case WEIGHTED_STOCHASTIC:
+        return "OptimalityTheory";
+    case WEIGHTED_NOISY:
+        return weighted->noise.is_exponential ? "ExponentialHG"
+               : weighted->noise.floor == 0   ? "LinearOT"
+               : weighted->noise.floor == 1   ? "PositiveHG"
+                                              : "HarmonicGrammar";
+    default:
+        return "HarmonicGrammar";
+    }
+}
+
+static bool append_weights(GString *out, const GPtrArray *headings, const Weighted *weighted,
+                           GError **error) {
+    append_strategy(out, strategy_of(weighted), headings->len);
+    g_auto(Number) weight = {0};
+    for (size_t i = 0; i < headings->len; i++) {
+        size_t place = roster_find_column(weighted->roster, heading_at(headings, i));
+        if (place != NOT_FOUND) {
+            weighted_weight(&weight, weighted, place);
+        }
+        if (place == NOT_FOUND || !isfinite(number_to_double(&weight))) {
+            return FAIL(error, "Praat needs a finite weight for \"%s\"%s",
+                        heading_at(headings, i)->name,
+                        place == NOT_FOUND ? "" : "; fit the grammar with a prior (sigma:)");
+        }
+        g_autoptr(GString) value = g_string_new(NULL);
+        append_decimal_numeral(value, &weight);
+        start_constraint(out, headings, i);
+        g_string_append_printf(out, " %s %s 1\n", value->str, value->str);
+    }
+    g_string_append(out, "\n0 fixed rankings\n");
+    return true;
+}
+
 static bool append_tableau(GString *out, const Tableau *tableau, const GPtrArray *headings,
                            GError **error) {
     g_autofree size_t *columns = headings_locate(headings, tableau);
@@ -143,10 +185,9 @@ GBytes *write_praat_grammar(TableauList list, const Grammar *grammar, GError **e
     g_autoptr(GPtrArray) headings = headings_gather(list, error);
     g_autoptr(GString) out = start_file("OTGrammar 2");
     const Ranking *ranking = grammar == NULL ? NULL : grammar_as_ranking(grammar);
-    if (headings != NULL && grammar != NULL && ranking == NULL) {
-        return FAIL_NULL(error, "a %s cannot be saved for Praat", grammar->type->name);
-    }
-    if (headings == NULL || !append_ranking(out, headings, ranking, error)) {
+    const Weighted *weighted = grammar == NULL ? NULL : grammar_as_weighted(grammar);
+    if (headings == NULL || !(weighted != NULL ? append_weights(out, headings, weighted, error)
+                                               : append_ranking(out, headings, ranking, error))) {
         return NULL;
     }
     g_string_append_printf(out, "\n%zu tableaus\n", list.count);
