@@ -216,8 +216,9 @@ static void mark_cells(DocTableau *shown, const Contest *winners, const size_t *
     Marker marker = {tableau, winners->order, columns,   winners->n_deciders,
                      winners, rivals,         is_placed, groups};
     for (size_t i = 0; i < tableau->n_candidates; i++) {
-        (number_sign(&probabilities[i]) > 0 ? shade_winner
-                                            : mark_loser)(&marker, i, shown->candidates[i].cells);
+        DocCandidate *row = &shown->candidates[i];
+        row->wins = number_sign(&probabilities[i]) > 0;
+        (row->wins ? shade_winner : mark_loser)(&marker, i, row->cells);
     }
 }
 

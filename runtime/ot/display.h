@@ -7,6 +7,7 @@
 Doc *ranking_to_phrase(const Ranking *ranking);
 
 /* The columns go from higher to lower, with a solid line where one dominates the next.
+ * Every candidate that can win has a ☞, as in the literature on variation.
  *
  * A candidate that never wins is ranked as kindly as the ranking (NULL for none) allows; where that
  * gets stuck, each constraint that could come next has a fatal mark, and those below are shaded.

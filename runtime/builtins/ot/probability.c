@@ -25,6 +25,17 @@ static Value *winners(const Call *call, GError **error) {
     return distribution ? winners_of(distribution, error) : NULL;
 }
 
+static Value *probabilities_in_order(const Call *call, GError **error) {
+    g_autoptr(Tableaux) tableaux = tableaux_from_value(call->args[0], error);
+    g_autofree const Number **known =
+        tableaux ? tableaux_predict(tableaux, call->run, error) : NULL;
+    Value *list = known ? value_list(tableaux->tableaux[0]->n_candidates) : NULL;
+    for (size_t i = 0; known && i < tableaux->tableaux[0]->n_candidates; i++) {
+        list_append(list, value_number(&known[0][i]));
+    }
+    return list;
+}
+
 static bool sample(Number *probabilities, const Tableau *tableau, const Ranking *ranking,
                    const Call *call, GError **error) {
     g_autoptr(Order) order = order_new(ranking, tableau->columns, tableau->n_columns, error);
@@ -147,6 +158,10 @@ const Builtin probability_builtins[] = {
          "The exact probability of a candidate: a label, a word, a bundle, or a list with one per "
          "word.",
      .parameters = {OBJECT("t", tableau_type), REQUIRED("outcome", TAKES_ANYTHING)}},
+    {.name = "probabilities",
+     .function = probabilities_in_order,
+     .help = "A list with the probability of each of candidates(t), even where labels repeat.",
+     .parameters = {OBJECT("t", tableau_type)}},
     {.name = "distribution",
      .function = distribution,
      .help =

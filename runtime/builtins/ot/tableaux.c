@@ -212,7 +212,7 @@ static Value *analogy(const Call *call, GError **error) {
     const OutcomeFunction *data = value_as_object(call->args[0], &outcome_type);
     g_autoptr(Word) target = model_target(data, call->args[1], error);
     g_autoptr(GPtrArray) added = target ? constraints_from_value(call->args[2], error) : NULL;
-    if (!added) {
+    if (!added || !model_check_target(&(Model){.data = (OutcomeFunction *)data}, target, error)) {
         return NULL;
     }
     bool by_pointers = call_choice(call, 3) == 1;
