@@ -133,7 +133,8 @@ void distribution_add_note(Distribution *distribution, const char *format, ...) 
     va_end(arguments);
 }
 
-Symbol parts_label(const Word *const *parts, size_t n_parts) {
+/* The label of the bundle that these parts, one from each factor, make up. */
+static Symbol parts_label(const Word *const *parts, size_t n_parts) {
     g_autoptr(GArray) merged = g_array_new(false, false, sizeof(Specification));
     for (size_t i = 0; i < n_parts; i++) {
         g_array_append_vals(merged, parts[i]->specifications, parts[i]->n_specifications);
@@ -225,6 +226,43 @@ static Factor *listed_outcomes(const Factor *factor, bool likeliest_first) {
         g_array_set_size(listed->outcomes, count);
     }
     return listed;
+}
+
+Factor *distribution_outcomes(const Distribution *distribution, GError **error) {
+    g_autoptr(Distribution) unpacked = distribution_unpack(distribution);
+    size_t n_factors = unpacked->factors->len, count = n_factors > 0;
+    if (n_factors == 1) {
+        return listed_outcomes(distribution_factor(unpacked, 0), unpacked->model != NULL);
+    }
+    g_autoptr(GPtrArray) factors = g_ptr_array_new_with_free_func((GDestroyNotify)factor_free);
+    for (size_t f = 0; f < n_factors; f++) {
+        Factor *possible = listed_outcomes(distribution_factor(unpacked, f), true);
+        g_ptr_array_add(factors, possible);
+        count *= possible->outcomes->len;
+        if (count > DISTRIBUTION_PRODUCT_LIMIT) {
+            return REFUSE_NULL(error,
+                               "more than %d bundles are possible; ask prob about single features",
+                               DISTRIBUTION_PRODUCT_LIMIT);
+        }
+    }
+    Factor *product = factor_new();
+    g_autofree const Word **parts = g_new(const Word *, n_factors);
+    for (size_t i = 0; i < count; i++) {
+        Outcome *whole = factor_add(product, NULL, NULL, 0);
+        number_set_integer(&whole->support, 1);
+        number_set_integer(&whole->probability, 1);
+        for (size_t f = n_factors, rest = i; f-- > 0;) {
+            const Factor *factor = g_ptr_array_index(factors, f);
+            const Outcome *part = factor_outcome(factor, rest % factor->outcomes->len);
+            rest /= factor->outcomes->len;
+            parts[f] = part->words[0];
+            number_multiply(&whole->support, &whole->support, &part->support);
+            number_multiply(&whole->probability, &whole->probability, &part->probability);
+        }
+        whole->label = parts_label(parts, n_factors);
+    }
+    g_array_sort(product->outcomes, likelier_first);
+    return product;
 }
 
 /* An outcome's label, except that an unspecified feature is named. */

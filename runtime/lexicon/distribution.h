@@ -86,6 +86,9 @@ bool distribution_support(Number *result, const Distribution *distribution, cons
 /* The labels (Symbol) of the most probable outcomes. Refuses an enormous tie. */
 GPtrArray *distribution_winners(const Distribution *distribution, GError **error);
 
+/* The outcomes in the order of the display, with any factors multiplied out. Refuses too many. */
+Factor *distribution_outcomes(const Distribution *distribution, GError **error);
+
 /* Whether every outcome has the same probability in both, however each is factored. */
 bool distribution_equal(const Distribution *a, const Distribution *b);
 
@@ -99,9 +102,6 @@ Doc *distribution_to_brief_document(const Distribution *distribution);
 Factor *factor_merge_labels(const Factor *factor);
 void factor_free(Factor *factor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Factor, factor_free)
-
-/* The label of the bundle that these parts, one from each factor, make up. */
-Symbol parts_label(const Word *const *parts, size_t n_parts);
 
 /* [feature: none], for showing the part that leaves a feature unspecified. */
 Symbol unspecified_label(Symbol feature);

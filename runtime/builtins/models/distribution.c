@@ -18,31 +18,38 @@ static bool equal(const void *self, const void *other) {
     return distribution_equal(self, other);
 }
 
-/* d.outcome, d.probability and d.support: the columns of the table that it is shown as. */
+/* d.outcome, d.probability and, for a model's answer, d.support: lists, outcome by outcome. */
 static const char *const columns[] = {"outcome", "probability", "support"};
+enum { OUTCOME, PROBABILITY, SUPPORT };
 
 static GPtrArray *field_names(const void *self) {
+    size_t last = ((const Distribution *)self)->model ? SUPPORT : PROBABILITY;
     GPtrArray *names = g_ptr_array_new();
-    for (size_t c = 0; c < (((const Distribution *)self)->model ? 3 : 2); c++) {
+    for (size_t c = 0; c <= last; c++) {
         g_ptr_array_add(names, (gpointer)symbol(columns[c]));
     }
     return names;
 }
 
 static Value *field(void *self, Symbol name, Interp *interp G_GNUC_UNUSED, GError **error) {
-    g_autoptr(Doc) table = distribution_to_document(self);
+    g_autoptr(GPtrArray) names = field_names(self);
     guint column;
-    if (!g_ptr_array_find(table->names, name, &column)) {
+    if (!g_ptr_array_find(names, name, &column)) {
         error_set(error, ERROR_INPUT,
-                  "this distribution has no field \"%s\"; prob(d, outcome) gives a probability",
+                  "this distribution has no field \"%s\" (prob gives an outcome's probability)",
                   name);
-        error_suggest(error, name, columns, table->names->len);
+        error_suggest(error, name, columns, names->len);
         return NULL;
     }
-    Value *list = value_list(doc_table_rows(table));
-    for (size_t row = 0; row < doc_table_rows(table); row++) {
-        const Doc *cell = doc_item(table, row * table->names->len + column);
-        list_append(list, column == 0 ? value_text(cell->text) : value_number(&cell->number));
+    g_autoptr(Factor) all = distribution_outcomes(self, error);
+    if (!all) {
+        return NULL;
+    }
+    Value *list = value_list(all->outcomes->len);
+    for (size_t i = 0; i < all->outcomes->len; i++) {
+        const Outcome *each = factor_outcome(all, i);
+        const Number *number = column == SUPPORT ? &each->support : &each->probability;
+        list_append(list, column == OUTCOME ? value_text(each->label) : value_number(number));
     }
     return list;
 }
