@@ -16,14 +16,16 @@ void escape_xml(GString *out, const char *text) {
     }
 }
 
-/* A capital first, and two small letters together: NoCoda and Max, but not VhV or IO. */
+/* A capital first, two small letters together, and no IPA: NoCoda and Max, but not VhV or IO. */
 static bool is_title_word(const char *word, size_t length) {
-    for (size_t i = 2; g_ascii_isupper(*word) && i < length; i++) {
-        if (g_ascii_islower(word[i - 1]) && g_ascii_islower(word[i])) {
-            return true;
+    bool has_pair = false;
+    for (size_t i = 1; i < length; i++) {
+        if (!g_ascii_isalpha(word[i])) {
+            return false;
         }
+        has_pair |= g_ascii_islower(word[i - 1]) && g_ascii_islower(word[i]);
     }
-    return false;
+    return has_pair && g_ascii_isupper(*word);
 }
 
 static void escape_part(GString *out, const char *start, const char *end, Escape escape) {

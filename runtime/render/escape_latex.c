@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-enum { LONGEST_DECOMPOSITION = G_UNICHAR_MAX_DECOMPOSITION_LENGTH, MOST_ACCENTS = 6 };
+enum { COMBINING_ABOVE = 230, MOST_ACCENTS = 6 };
 
 typedef struct {
     gunichar character;
@@ -110,11 +110,11 @@ static void append_number(GString *out, gunichar character) {
 }
 
 static void append_letter(GString *out, gunichar letter) {
-    gunichar plain[LONGEST_DECOMPOSITION];
+    gunichar plain[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
     bool is_variant = g_unichar_fully_decompose(letter, TRUE, plain, G_N_ELEMENTS(plain)) == 1 &&
                       *plain != letter;
     GUnicodeType type = g_unichar_type(letter);
-    if (is_native(letter) || letter == '+' || letter == '-') {
+    if (is_native(letter) || g_utf8_strchr("+=()", -1, letter) != NULL) {
         g_string_append_unichar(out, letter);
     } else if (find(letters, letter) != NULL) {
         g_string_append_printf(out, "%s{}", find(letters, letter));
@@ -135,31 +135,45 @@ static bool is_tie(gunichar mark) {
     return mark == 0x0361 || mark == 0x035C;
 }
 
-/* A letter with its marks, and with the next such letter if one of the marks is a tie. */
+static bool is_above(const char *mark) {
+    return g_unichar_combining_class(g_utf8_get_char(mark)) == COMBINING_ABOVE;
+}
+
+static bool has_mark_above(const char *marks, const char *end) {
+    while (marks < end && !is_above(marks)) {
+        marks = g_utf8_next_char(marks);
+    }
+    return marks < end;
+}
+
+/* A letter with its marks, and with the next such letter if one of the marks is a tie. TeX's own
+ * accents sit on a single letter of text; \otAccent puts one over anything else. */
 static void append_substitute(GString *out, const char *text, size_t length) {
     g_autofree char *parts = g_utf8_normalize(text, length, G_NORMALIZE_NFD);
-    const char *next = text_next_grapheme(parts);
+    const char *end = text_next_grapheme(parts);
+    const char *rest = end;
     const char *mark = parts;
+    gunichar base = g_utf8_get_char(parts);
     g_autoptr(GString) letter = g_string_new(NULL);
-    if (!g_unichar_ismark(g_utf8_get_char(parts))) {
+    if (!g_unichar_ismark(base)) {
         mark = g_utf8_next_char(parts);
-        bool is_dotless = *parts == 'i' && mark < next &&
-                          g_unichar_combining_class(g_utf8_get_char(mark)) == 230; /* above */
-        append_letter(letter, is_dotless ? U'ı' : g_utf8_get_char(parts));
+        append_letter(letter, base == 'i' && has_mark_above(mark, end) ? U'ı' : base);
     }
-    const char *rest = next;
-    for (size_t count = 0; mark < next; mark = g_utf8_next_char(mark), count++) {
-        gunichar accent = g_utf8_get_char(mark);
-        if (find(accents, accent) == NULL || count >= MOST_ACCENTS) {
-            append_letter(letter, accent);
+    bool is_bare = find(mathematics, base) == NULL;
+    for (size_t count = 0; mark < end; mark = g_utf8_next_char(mark), count++, is_bare = false) {
+        const char *accent = find(accents, g_utf8_get_char(mark));
+        if (accent == NULL || count >= MOST_ACCENTS) {
+            append_letter(letter, g_utf8_get_char(mark));
             continue;
         }
-        if (is_tie(accent) && *rest != '\0') {
+        if (is_tie(g_utf8_get_char(mark)) && *rest != '\0') {
             append_substitute(letter, rest, strlen(rest));
             rest = "";
         }
-        g_string_prepend(g_string_prepend_c(letter, '{'), find(accents, accent));
-        g_string_append_c(letter, '}');
+        g_string_append_c(g_string_prepend(g_string_prepend_c(letter, '{'), accent), '}');
+        if (!is_bare && is_above(mark)) {
+            g_string_prepend(letter, "\\otAccent");
+        }
     }
     g_string_append(out, letter->str);
     if (*rest != '\0') {

@@ -10,6 +10,7 @@ enum {
     PAGE_ROWS = 36,    /* a longer grid runs over pages, and so cannot be scaled */
     PAGE_ROOM = 84,    /* the characters across a page */
     SCALED_ROOM = 120, /* and across a grid that is scaled down to fit one */
+    LONGEST_LINE = 1000,
 };
 
 /* arydshln must come after the other packages for tables. */
@@ -31,6 +32,8 @@ static const struct {
     {"\\otTurn", "[1]{\\rotatebox{90}{\\begin{tabular}{@{}l@{\\ }}#1\\end{tabular}}}"},
     {"\\otFit", "[1]{\\ifvmode\\medskip\\noindent\\fi\n"
                 "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{#1}}"},
+    {"\\otAccent", "[2]{{\\leavevmode\\sbox8{#2}%\n"
+                   "  \\rlap{\\raisebox{\\dimexpr\\ht8-1ex}{\\makebox[\\wd8]{#1{}}}}\\usebox8}}"},
     {"\\otChar",
      "[2]{{\\def\\otUse{#2}\\ifdefined\\Umathcode\\def\\otUse{#1}%\n"
      "  \\csname @tfor\\endcsname\\otEach:=#1\\do{%\n"
@@ -60,8 +63,7 @@ static void begin(Page *page, const char *title) {
                          "\\usepackage[margin=25mm]{geometry}\n"
                          "\\usepackage{lmodern}\n");
     g_string_append(out, PACKAGES);
-    g_string_append(out, "\\DeclareFontFamilySubstitution{T3}{lmr}{cmr}\n"
-                         "\\ifdefined\\Umathcode\n"
+    g_string_append(out, "\\ifdefined\\Umathcode\n"
                          "  \\usepackage{fontspec}\n"
                          "  \\IfFontExistsTF{Charis SIL}{\\setmainfont{Charis SIL}}{}\n"
                          "\\fi\n");
@@ -122,6 +124,16 @@ static size_t room(const Page *page G_GNUC_UNUSED, size_t n_rows) {
     return n_rows > PAGE_ROWS ? PAGE_ROOM : SCALED_ROOM;
 }
 
+/* TeX cannot read a very long line, and takes a line end for a space. */
+static void fold(GString *out, size_t start) {
+    for (size_t i = start + LONGEST_LINE; i + 1 < out->len; i++) {
+        if (out->str[i] == ' ' && out->str[i + 1] != '\n') {
+            out->str[i] = '\n';
+            i += LONGEST_LINE;
+        }
+    }
+}
+
 static void add_line(Page *page, const char *line, LineRole role) {
     static const char *const frames[][2] = {
         [LINE_VALUE] = {"", "%"},
@@ -131,7 +143,9 @@ static void add_line(Page *page, const char *line, LineRole role) {
         [LINE_NOTE] = {"\\nopagebreak\\noindent{\\small ", "\\par}"},
     };
     page_begin_paragraph(page);
+    size_t start = page->out->len;
     g_string_append_printf(page->out, "%s%s%s\n", frames[role][0], line, frames[role][1]);
+    fold(page->out, start);
 }
 
 /* A list, unlike a tabular, wraps its values and runs over pages. */
