@@ -33,12 +33,23 @@ void error_set(GError **error, ErrorCode code, const char *format, ...) {
     va_end(arguments);
 }
 
+void error_append(GError **error, const char *format, ...) {
+    if (!error || !*error) {
+        return;
+    }
+    g_autofree char *start = (*error)->message;
+    GString *message = g_string_new(start);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(message, format, arguments);
+    va_end(arguments);
+    (*error)->message = g_string_free(message, FALSE);
+}
+
 void error_suggest(GError **error, const char *wrong, const char *const *names, size_t n_names) {
     const char *nearest = error && *error ? text_nearest(wrong, names, n_names) : NULL;
     if (nearest) {
-        char *message = g_strdup_printf("%s; did you mean \"%s\"?", (*error)->message, nearest);
-        g_free((*error)->message);
-        (*error)->message = message;
+        error_append(error, "; did you mean \"%s\"?", nearest);
     }
 }
 

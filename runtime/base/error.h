@@ -26,6 +26,9 @@ void error_set(GError **error, ErrorCode code, const char *format, ...) G_GNUC_P
 #define REFUSE(error, ...) (error_set(error, ERROR_LIMIT, __VA_ARGS__), false)
 #define REFUSE_NULL(error, ...) (error_set(error, ERROR_LIMIT, __VA_ARGS__), NULL)
 
+/* Adds to the end of the error's message. */
+void error_append(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Appends `; did you mean "x"?` if one of the names is near the wrong one. */
 void error_suggest(GError **error, const char *wrong, const char *const *names, size_t n_names);
 

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "interp/builtin.h"
+#include "interp/interp.h"
 
 extern const Builtin *const core_library[];
 extern const Builtin *const lexicon_library[];
@@ -16,5 +16,8 @@ extern const Builtin *const formats_library[];
 extern const Builtin *const pictures_library[];
 extern const Builtin *const statistics_library[];
 
+/* The files of stdlib/, embedded by the build. */
+extern const LibraryFile library_files[];
+
 /* Defines every builtin and the embedded stdlib. */
-bool library_install(Interp *interp, GError **error);
+void library_install(Interp *interp);

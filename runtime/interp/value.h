@@ -24,8 +24,8 @@ typedef enum {
     VALUE_OBJECT,
 } ValueKind;
 
-/* The most items in a list, and the most bytes in a text, that a script can ask for. */
-enum { LIST_LENGTH_LIMIT = 50000000, TEXT_LENGTH_LIMIT = 1 << 30 };
+/* The most items in a list, cells in a table and bytes in a text that a script can ask for. */
+enum { LIST_LENGTH_LIMIT = 20000000, TABLE_CELL_LIMIT = 100000000, TEXT_LENGTH_LIMIT = 1 << 30 };
 
 ValueKind value_kind(const Value *value);
 Value *value_ref(const Value *value);
@@ -34,6 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Value, value_unref)
 
 /* "a number", "a tableau": for messages. */
 const char *value_kind_name(const Value *value);
+const char *kind_name(ValueKind kind);
 
 Value *value_none(void);
 bool value_is_none(const Value *value);
@@ -47,13 +48,22 @@ Value *value_real(double real);
 Value *value_number(const Number *number);
 void value_get_number(Number *result, const Value *value);
 double value_as_double(const Value *value);
+bool value_is_exact(const Value *number);
+bool value_is_infinite(const Value *number);
 bool value_get_integer(long *result, const Value *value); /* false unless exact, whole and small */
 
 Value *value_text(const char *text);                      /* NFC already */
 Value *value_text_sized(const char *text, size_t length); /* NFC already */
 Value *value_text_take(char *text);                       /* normalises it */
+Value *value_symbol(Symbol text);
 const char *value_as_text(const Value *value);
 Symbol value_as_symbol(const Value *value);
+size_t text_value_length(const Value *value);                 /* in graphemes */
+Value *text_value_grapheme(const Value *value, size_t index); /* from 0 */
+
+/* A text from the command line. As a path it, and any text that starts with it, is relative to the
+ * working directory and not to the script. */
+Value *value_argument(const char *text);
 
 /* A list is built by appending, before it is shared. */
 Value *value_list(size_t expected_length);
@@ -64,6 +74,25 @@ bool value_is_sequence(const Value *value);
 size_t sequence_length(const Value *sequence);
 Value *sequence_item(const Value *sequence, size_t index); /* from 0 */
 const Value *list_item(const Value *list, size_t index);
+
+/* A list as it is, or a table's rows as a list. */
+Value *sequence_to_list(const Value *sequence);
+
+/* The items at those places: a table of a table, and a list of a list. */
+Value *sequence_select(const Value *sequence, const size_t *places, size_t count);
+
+/* The first place of an item that is the same as `wanted`, and the next place of one that is the
+ * same as that at `place`; or NOT_FOUND. A list that is searched again is indexed. */
+size_t list_find(const Value *list, const Value *wanted);
+size_t list_find_next(const Value *list, size_t place);
+
+/* Fails if a number is sought among texts alone, or a text among numbers alone. */
+bool list_check_search(const Value *list, const Value *wanted, GError **error);
+
+/* These fail if a value of that size would be past its limit. */
+bool list_check_length(size_t length, GError **error);
+bool text_check_length(size_t bytes, GError **error);
+bool table_check_size(size_t n_rows, size_t n_columns, GError **error);
 
 /* A bundle is built by setting fields, before it is shared. */
 Value *value_bundle(void);
@@ -92,6 +121,7 @@ Symbol table_heading(const Value *table, size_t column);
 size_t table_find(const Value *table, Symbol heading);                    /* or NOT_FOUND */
 size_t table_require(const Value *table, Symbol heading, GError **error); /* or NOT_FOUND */
 const Value *table_value(const Value *table, size_t row, size_t column);
+const Value *table_column(const Value *table, size_t column); /* a list */
 
 /* A table's cells as they were typed or read, or else spelt by value_spell. */
 Table *table_to_cells(const Value *table, GError **error);

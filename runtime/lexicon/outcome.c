@@ -122,6 +122,9 @@ static size_t add_word(OutcomeFunction *function, const Word *word) {
             outcome_function_add_feature(function, feature);
         }
     }
+    if (!word->data_features) {
+        ((Word *)word)->data_features = g_ptr_array_ref(features);
+    }
     if (word->form && !outcome_function_find_form(function, word->form)) {
         g_hash_table_insert(function->index->forms, (char *)word->form, (Word *)word);
     }

@@ -61,6 +61,7 @@ static void word_clear(void *data) {
     Word *word = data;
     mpq_clear(word->tokens);
     g_clear_pointer(&word->input, word_unref);
+    g_clear_pointer(&word->data_features, g_ptr_array_unref);
     g_clear_pointer(&word->correspondence, g_bytes_unref);
 }
 
@@ -71,6 +72,12 @@ void word_unref(Word *word) {
 const FeatureValue *word_value(const Word *word, Symbol feature) {
     const Specification *specification = find(word, feature);
     return specification && specification->value.spelling ? &specification->value : NULL;
+}
+
+bool word_knows_feature(const Word *word, Symbol feature) {
+    return find(word, feature) ||
+           (word->data_features && g_ptr_array_find(word->data_features, feature, NULL)) ||
+           (word->input && word_knows_feature(word->input, feature));
 }
 
 static Symbol spelling_of(const Word *word, Symbol feature) {

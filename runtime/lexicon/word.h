@@ -13,8 +13,9 @@ struct Word {
     Symbol name; /* or NULL */
     Symbol form; /* or NULL */
     mpq_t tokens;
-    Word *input;            /* for a word of a candidate, the word as declared; else NULL */
-    GBytes *correspondence; /* for a generated form, how it lines up with its input; else NULL */
+    Word *input;              /* for a word of a candidate, the word as declared; else NULL */
+    GBytes *correspondence;   /* for a generated form, how it lines up with its input; else NULL */
+    GPtrArray *data_features; /* Symbol: those of the data that it came with, or NULL */
     size_t n_specifications;
     Specification specifications[]; /* a feature that is not here is unspecified */
 };
@@ -32,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Word, word_unref)
 
 /* NULL if unspecified. */
 const FeatureValue *word_value(const Word *word, Symbol feature);
+
+/* Whether the word, its input or the data that they came with have such a feature. */
+bool word_knows_feature(const Word *word, Symbol feature);
 
 /* Whether both words specify the feature, with the same value. */
 bool words_share(const Word *a, const Word *b, Symbol feature);

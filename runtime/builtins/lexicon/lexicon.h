@@ -12,6 +12,15 @@ extern const Builtin feature_builtins[];
 extern const Builtin word_builtins[];
 extern const Builtin outcome_builtins[];
 
+/* The set of the names (Symbol) that the run has declared as features, in any scope. */
+GHashTable *declared_features(Interp *interp);
+
+/* form, tokens and word, which are no features. */
+bool is_reserved_field(Symbol name);
+
+/* Fails unless the value is an exact number and not negative. */
+bool tokens_from_value(mpq_ptr tokens, const Value *value, GError **error);
+
 /* The feature of that name where the script made the call, or NULL. */
 const Feature *call_feature(const Call *call, Symbol name);
 

@@ -1,3 +1,5 @@
 #include "builtins/library.h"
 
-const Builtin *const lexicon_library[] = {NULL};
+#include "builtins/lexicon/lexicon.h"
+
+const Builtin *const lexicon_library[] = {feature_builtins, word_builtins, outcome_builtins, NULL};

@@ -1,0 +1,233 @@
+#include "builtins/core/core.h"
+
+#include "builtins/lexicon/lexicon.h"
+#include "interp/operators.h"
+
+static const Value *column_named(const Value *table, Symbol name, GError **error) {
+    size_t column = table_require(table, name, error);
+    return column == NOT_FOUND ? NULL : table_column(table, column);
+}
+
+/* A word in a cell answers to its name as well. */
+static bool cell_matches(const Value *cell, const Value *wanted) {
+    const Word *word = value_as_object(cell, &word_type);
+    return word && value_kind(wanted) == VALUE_TEXT ? word_label(word) == value_as_symbol(wanted)
+                                                    : value_same(cell, wanted);
+}
+
+static Value *lookup(const Call *call, GError **error) {
+    const Value *table = call->args[0];
+    const Value *conditions = call->args[1];
+    size_t count = bundle_size(conditions);
+    if (count == 0) {
+        return FAIL_NULL(error,
+                         "lookup needs something to look for, as in lookup(verbs, stem: \"sent\")");
+    }
+    if (table_width(table) == 0) {
+        return value_none();
+    }
+    g_autofree const Value **columns = g_new(const Value *, count);
+    for (size_t i = 0; i < count; i++) {
+        columns[i] = column_named(table, bundle_name(conditions, i), error);
+        if (!columns[i] || !list_check_search(columns[i], bundle_field(conditions, i), error)) {
+            return NULL;
+        }
+    }
+    /* Each column's rows that match are followed in step, so the rarest value bounds the work. */
+    g_autofree size_t *rows = g_new(size_t, count);
+    g_autofree bool *is_indexed = g_new(bool, count);
+    for (size_t i = 0; i < count; i++) {
+        is_indexed[i] =
+            sequence_length(table) == 0 || !value_as_object(list_item(columns[i], 0), &word_type);
+        rows[i] = is_indexed[i] ? list_find(columns[i], bundle_field(conditions, i)) : 0;
+    }
+    for (size_t i = 0; rows[i] < sequence_length(table); i = (i + 1) % count) {
+        size_t n_met = 0;
+        while (n_met < count &&
+               cell_matches(list_item(columns[n_met], rows[i]), bundle_field(conditions, n_met))) {
+            n_met++;
+        }
+        if (n_met == count) {
+            return sequence_item(table, rows[i]);
+        }
+        rows[i] = is_indexed[i] ? list_find_next(columns[i], rows[i]) : rows[i] + 1;
+    }
+    return value_none();
+}
+
+/* For each distinct item, in order of first appearance, the places (size_t) where it stands. */
+static GPtrArray *group_places(const Value *list) {
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) by_item = g_hash_table_new(value_hash, value_same);
+    for (size_t i = 0; i < sequence_length(list); i++) {
+        GArray *places = g_hash_table_lookup(by_item, list_item(list, i));
+        if (!places) {
+            places = g_array_new(FALSE, FALSE, sizeof(size_t));
+            g_hash_table_insert(by_item, (Value *)list_item(list, i), places);
+            g_ptr_array_add(groups, places);
+        }
+        g_array_append_val(places, i);
+    }
+    return groups;
+}
+
+static size_t place_in_group(const GPtrArray *groups, size_t group, size_t member) {
+    return g_array_index((const GArray *)groups->pdata[group], size_t, member);
+}
+
+static Value *group(const Call *call, GError **error) {
+    const Value *table = call->args[0];
+    const char *headings[] = {value_as_symbol(call->args[1]), "rows"};
+    g_autoptr(Value) result = value_table(headings, G_N_ELEMENTS(headings));
+    if (table_width(table) == 0) {
+        return g_steal_pointer(&result);
+    }
+    const Value *keys = column_named(table, headings[0], error);
+    if (!keys) {
+        return NULL;
+    }
+    g_autoptr(GPtrArray) groups = group_places(keys);
+    for (guint i = 0; i < groups->len; i++) {
+        const GArray *places = groups->pdata[i];
+        table_append(result, value_ref(list_item(keys, place_in_group(groups, i, 0))));
+        table_append(result,
+                     sequence_select(table, &g_array_index(places, size_t, 0), places->len));
+    }
+    return g_steal_pointer(&result);
+}
+
+static Symbol field_name_from_value(const Value *value, Interp *interp, GError **error) {
+    if (value_kind(value) == VALUE_TEXT) {
+        return value_as_symbol(value);
+    }
+    g_autoptr(Doc) doc = value_to_brief_document(value, interp, error);
+    g_autofree char *name = doc ? doc_to_line(doc) : NULL;
+    return symbol(name);
+}
+
+/* The id's heading and then one for each name. `column_of` gets each row's place among them. */
+static GPtrArray *wide_headings(size_t *column_of, const Call *call, const Value *names,
+                                GError **error) {
+    g_autoptr(GPtrArray) groups = group_places(names);
+    g_autoptr(GPtrArray) headings = g_ptr_array_new();
+    g_ptr_array_add(headings, (char *)value_as_symbol(call->args[1]));
+    for (guint i = 0; i < groups->len; i++) {
+        Symbol heading = field_name_from_value(list_item(names, place_in_group(groups, i, 0)),
+                                               call->interp, error);
+        if (!heading) {
+            return NULL;
+        }
+        g_ptr_array_add(headings, (char *)heading);
+        for (guint j = 0; j < ((const GArray *)groups->pdata[i])->len; j++) {
+            column_of[place_in_group(groups, i, j)] = i + 1;
+        }
+    }
+    return g_steal_pointer(&headings);
+}
+
+static Value *wider(const Call *call, GError **error) {
+    const Value *ids = column_named(call->args[0], value_as_symbol(call->args[1]), error);
+    const Value *names =
+        ids ? column_named(call->args[0], value_as_symbol(call->args[2]), error) : NULL;
+    const Value *values =
+        names ? column_named(call->args[0], value_as_symbol(call->args[3]), error) : NULL;
+    g_autofree size_t *column_of = g_new(size_t, sequence_length(call->args[0]));
+    g_autoptr(GPtrArray) headings = values ? wide_headings(column_of, call, names, error) : NULL;
+    if (!headings) {
+        return NULL;
+    }
+    g_autoptr(GPtrArray) groups = group_places(ids);
+    if (!table_check_size(groups->len, headings->len, error)) {
+        return NULL;
+    }
+    g_autoptr(Value) wide = value_table((const char *const *)headings->pdata, headings->len);
+    for (guint i = 0; i < groups->len; i++) {
+        g_autofree size_t *sources = g_new0(size_t, headings->len); /* each cell's row, from 1 */
+        for (guint j = 0; j < ((const GArray *)groups->pdata[i])->len; j++) {
+            size_t row = place_in_group(groups, i, j);
+            if (sources[column_of[row]]) {
+                return FAIL_NULL(error, "rows %zu and %zu have the same %s and the same %s",
+                                 sources[column_of[row]], row + 1, call_text(call, 1),
+                                 call_text(call, 2));
+            }
+            sources[column_of[row]] = row + 1;
+        }
+        table_append(wide, value_ref(list_item(ids, place_in_group(groups, i, 0))));
+        for (guint column = 1; column < headings->len; column++) {
+            table_append(wide, sources[column] ? value_ref(list_item(values, sources[column] - 1))
+                                               : value_none());
+        }
+    }
+    return g_steal_pointer(&wide);
+}
+
+static Value *bundle(const Call *call, GError **error) {
+    size_t count = sequence_length(call->args[0]);
+    if (count != sequence_length(call->args[1])) {
+        return FAIL_NULL(error, "bundle needs as many values as names, but has %zu and %zu",
+                         sequence_length(call->args[1]), count);
+    }
+    g_autoptr(Value) result = value_bundle();
+    for (size_t i = 0; i < count; i++) {
+        Symbol name = field_name_from_value(list_item(call->args[0], i), call->interp, error);
+        if (!name) {
+            return NULL;
+        }
+        bundle_set(result, name, value_ref(list_item(call->args[1], i)));
+        if (bundle_size(result) == i) {
+            return FAIL_NULL(error, "\"%s\" is given twice", name);
+        }
+    }
+    return g_steal_pointer(&result);
+}
+
+static Value *fields(const Call *call, GError **error) {
+    return value_field_names(call->args[0], error);
+}
+
+static Value *select_columns(const Call *call, GError **error) {
+    const Value *table = call->args[0];
+    const Value *names = call->args[1];
+    size_t count = sequence_length(names);
+    if (!call_check_items(call, names, VALUE_TEXT, error) ||
+        !table_check_size(sequence_length(table), count, error)) {
+        return NULL;
+    }
+    g_autofree Symbol *headings = g_new(Symbol, count);
+    g_autofree const Value **columns = g_new(const Value *, count);
+    for (size_t i = 0; i < count; i++) {
+        headings[i] = value_as_symbol(list_item(names, i));
+        columns[i] = table_width(table) == 0 ? names : column_named(table, headings[i], error);
+        if (!columns[i]) {
+            return NULL;
+        }
+    }
+    Value *result = value_table(headings, count);
+    for (size_t row = 0; row < sequence_length(table); row++) {
+        for (size_t i = 0; i < count; i++) {
+            table_append(result, value_ref(list_item(columns[i], row)));
+        }
+    }
+    return result;
+}
+
+#define A_TABLE REQUIRED("table", TAKES_ROWS)
+
+const Builtin table_builtins[] = {
+    {"lookup", lookup, "the first row that has those values in those columns, or none",
+     .parameters = {A_TABLE, REQUIRED("column", TAKES_OTHERS)}},
+    {"group", group, "a table with a row for each value of the column: that value, and its rows",
+     .parameters = {A_TABLE, REQUIRED("column", TAKES_TEXT)}},
+    {"wider", wider, "a table with a row for each id and a column for each name",
+     .parameters = {A_TABLE, REQUIRED("id", TAKES_TEXT), REQUIRED("names", TAKES_TEXT),
+                    REQUIRED("values", TAKES_TEXT)}},
+    {"columns", select_columns, "the table with just those columns, in that order",
+     .parameters = {A_TABLE, REQUIRED("names", TAKES_LIST)}},
+    {"bundle", bundle, "a bundle with those names and values",
+     .parameters = {REQUIRED("names", TAKES_LIST), REQUIRED("values", TAKES_LIST)}},
+    {"fields", fields,
+     "the names of a bundle's fields, a table's columns, or the features of a word or an outcome "
+     "function",
+     .parameters = {REQUIRED("x", TAKES_ANYTHING)}},
+    {0},
+};

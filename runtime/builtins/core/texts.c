@@ -1,0 +1,137 @@
+#include "builtins/core/core.h"
+
+#include <string.h>
+
+#include "base/numeral.h"
+
+static bool is_blank(const char *character) {
+    return g_unichar_isspace(g_utf8_get_char(character));
+}
+
+/* The first place from `text` on where the character is, or is not, a blank. */
+static const char *skip_while(const char *text, bool blank) {
+    while (*text && is_blank(text) == blank) {
+        text = g_utf8_next_char(text);
+    }
+    return text;
+}
+
+static bool add_part(Value *parts, const char *start, const char *end, GError **error) {
+    list_append(parts, value_text_sized(start, end - start));
+    return list_check_length(sequence_length(parts), error);
+}
+
+static Value *split(const Call *call, GError **error) {
+    const char *text = call_text(call, 0);
+    const char *by = call_text(call, 1);
+    g_autoptr(Value) parts = value_list(0);
+    bool is_fine = true;
+    if (by && *by) {
+        for (const char *end = NULL; is_fine && text; text = end ? end + strlen(by) : NULL) {
+            end = strstr(text, by);
+            is_fine = add_part(parts, text, end ? end : text + strlen(text), error);
+        }
+    } else {
+        for (const char *end = text; is_fine && *(text = by ? end : skip_while(end, true));) {
+            end = by ? text_next_grapheme(text) : skip_while(text, false);
+            is_fine = add_part(parts, text, end, error);
+        }
+    }
+    return is_fine ? g_steal_pointer(&parts) : NULL;
+}
+
+static bool append_as_text(GString *out, const Value *value, Interp *interp, GError **error) {
+    if (value_kind(value) == VALUE_TEXT ||
+        (value_kind(value) == VALUE_NUMBER && value_is_exact(value))) {
+        return value_spell(out, value);
+    }
+    g_autoptr(Doc) doc = value_to_brief_document(value, interp, error);
+    if (doc) {
+        doc_append_line(out, doc);
+    }
+    return doc;
+}
+
+static Value *join(const Call *call, GError **error) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (size_t i = 0; i < sequence_length(call->args[0]); i++) {
+        g_string_append(out, i > 0 ? call_text(call, 1) : "");
+        if (!append_as_text(out, list_item(call->args[0], i), call->interp, error) ||
+            !text_check_length(out->len, error)) {
+            return NULL;
+        }
+    }
+    return value_text_take(g_string_free(g_steal_pointer(&out), FALSE));
+}
+
+static Value *to_text(const Call *call, GError **error) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    if (value_is_none(call->args[1])) {
+        return append_as_text(out, call->args[0], call->interp, error)
+                   ? value_text_sized(out->str, out->len)
+                   : NULL;
+    }
+    int digits = 0;
+    if (value_kind(call->args[0]) != VALUE_NUMBER) {
+        return FAIL_NULL(error, "digits applies to a number, but this is %s",
+                         value_kind_name(call->args[0]));
+    }
+    if (!digits_from_value(&digits, call->args[1], error)) {
+        return NULL;
+    }
+    g_auto(Number) number = {0};
+    value_get_number(&number, call->args[0]);
+    numeral_append_fixed(out, &number, digits);
+    return value_text(out->str);
+}
+
+static char *trimmed(const char *text) {
+    const char *start = skip_while(text, true);
+    const char *end = start + strlen(start);
+    while (end > start && is_blank(g_utf8_prev_char(end))) {
+        end = g_utf8_prev_char(end);
+    }
+    return g_strndup(start, end - start);
+}
+
+static Value *to_number(const Call *call, GError **error) {
+    if (value_kind(call->args[0]) == VALUE_NUMBER) {
+        return value_ref(call->args[0]);
+    }
+    g_autofree char *numeral = trimmed(call_text(call, 0));
+    g_auto(Number) number = {0};
+    if (!numeral_parse(number_ratio(&number), NULL, numeral)) {
+        return FAIL_NULL(error, "\"%s\" is not a number", numeral);
+    }
+    return number_check(&number, error) ? value_number(&number) : NULL;
+}
+
+static Value *trim(const Call *call, G_GNUC_UNUSED GError **error) {
+    return value_text_take(trimmed(call_text(call, 0)));
+}
+
+static Value *lower(const Call *call, G_GNUC_UNUSED GError **error) {
+    return value_text_take(g_utf8_strdown(call_text(call, 0), -1));
+}
+
+static Value *upper(const Call *call, G_GNUC_UNUSED GError **error) {
+    return value_text_take(g_utf8_strup(call_text(call, 0), -1));
+}
+
+#define A_TEXT REQUIRED("s", TAKES_TEXT)
+
+const Builtin text_builtins[] = {
+    {"split", split,
+     "the parts between blanks, or between occurrences of by; the graphemes if by is \"\"",
+     .parameters = {A_TEXT, OPTIONAL("by", TAKES_TEXT, "none")}},
+    {"join", join, "the items as one text, with by between them",
+     .parameters = {REQUIRED("xs", TAKES_LIST), OPTIONAL("by", TAKES_TEXT, "\"\"")}},
+    {"text", to_text, "any value as a text; a number to that many decimals",
+     .parameters = {REQUIRED("x", TAKES_ANYTHING), OPTIONAL("digits", TAKES_NUMBER, "none")}},
+    {"number", to_number, "the exact number that a text spells, such as 0.25, 25% or 1/4",
+     .parameters = {REQUIRED("s", TAKES_TEXT | TAKES_NUMBER)}},
+    {"trim", trim, "the text without blanks at its ends", .parameters = {A_TEXT}},
+    {"lower", lower, "the text in lower case", .parameters = {A_TEXT}},
+    {"upper", upper, "the text in upper case", .parameters = {A_TEXT}},
+    {0},
+};

@@ -1,0 +1,161 @@
+/* Fields and indices. */
+#include "interp/operators.h"
+
+#include "base/error.h"
+#include "interp/representation.h"
+
+static const ObjectType *type_of(const Value *value) {
+    static const ObjectType no_operations = {0};
+    return has_kind(value, VALUE_OBJECT) ? ((const ObjectValue *)value)->type : &no_operations;
+}
+
+static void *data_of(const Value *object) {
+    return ((const ObjectValue *)object)->data;
+}
+
+static Value *field_of_each(const Value *list, Symbol name, Interp *interp, GError **error) {
+    size_t length = sequence_length(list);
+    if (length > 0 && has_kind(list_item(list, 0), VALUE_BUNDLE)) {
+        /* The list keeps its table, so that xs.column[i] in a loop is linear. */
+        g_autoptr(Value) table = value_as_table(list, error);
+        return table ? value_field(table, name, interp, error) : NULL;
+    }
+    g_autoptr(Value) fields = value_list(length);
+    for (size_t i = 0; i < length; i++) {
+        Value *field = value_field(list_item(list, i), name, interp, error);
+        if (!field) {
+            return NULL;
+        }
+        list_append(fields, field);
+    }
+    return g_steal_pointer(&fields);
+}
+
+Value *value_field(const Value *value, Symbol name, Interp *interp, GError **error) {
+    size_t place = 0;
+    switch (value_kind(value)) {
+    case VALUE_BUNDLE:
+        place = shape_require(((const BundleValue *)value)->shape, name, "bundle", "field", error);
+        return place == NOT_FOUND ? NULL : retain(bundle_field(value, place));
+    case VALUE_TABLE:
+        place = table_require(value, name, error);
+        return place == NOT_FOUND ? NULL : retain(table_column(value, place));
+    case VALUE_LIST:
+        return field_of_each(value, name, interp, error);
+    default:
+        if (type_of(value)->field) {
+            return type_of(value)->field(data_of(value), name, interp, error);
+        }
+        return FAIL_NULL(error, "%s has no field \"%s\"", value_kind_name(value), name);
+    }
+}
+
+Value *value_field_names(const Value *value, GError **error) {
+    g_autoptr(GPtrArray) symbols = NULL;
+    g_autoptr(Value) table = NULL;
+    const Shape *shape = NULL;
+    if (has_kind(value, VALUE_BUNDLE)) {
+        shape = ((const BundleValue *)value)->shape;
+    } else if (value_is_sequence(value)) {
+        table = value_as_table(value, error);
+        if (!table) {
+            return NULL;
+        }
+        shape = ((const TableValue *)table)->shape;
+    } else if (type_of(value)->field_names) {
+        symbols = type_of(value)->field_names(data_of(value));
+    } else {
+        return FAIL_NULL(error, "%s has no fields", value_kind_name(value));
+    }
+    size_t count = shape ? shape->count : symbols->len;
+    Value *names = value_list(count);
+    for (size_t i = 0; i < count; i++) {
+        list_append(names, value_text(shape ? shape->names[i] : symbols->pdata[i]));
+    }
+    return names;
+}
+
+static Value *pick_by_key(const Value *list, Symbol key, GError **error) {
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    size_t found = NOT_FOUND;
+    for (size_t i = 0; i < sequence_length(list); i++) {
+        const Value *item = list_item(list, i);
+        g_ptr_array_add(keys,
+                        type_of(item)->key ? (char *)type_of(item)->key(data_of(item)) : NULL);
+        if (keys->pdata[i] == key && found != NOT_FOUND) {
+            return FAIL_NULL(error, "items %zu and %zu are both for \"%s\"; pick one by its number",
+                             found + 1, i + 1, key);
+        }
+        found = keys->pdata[i] == key ? i : found;
+    }
+    if (found == NOT_FOUND) {
+        error_set(error, ERROR_INPUT, "nothing in this list is for \"%s\"", key);
+        error_suggest(error, key, (const char *const *)keys->pdata, keys->len);
+        return NULL;
+    }
+    return retain(list_item(list, found));
+}
+
+/* From a script's index to a place from 0. */
+static bool find_place(size_t *place, const Value *value, const Value *index, GError **error) {
+    size_t length = has_kind(value, VALUE_TEXT) ? text_value_length(value) : sequence_length(value);
+    if (!is_small_integer(index)) {
+        return FAIL(error, "an index is a whole number, but this is %s",
+                    value_kind(index) == VALUE_NUMBER ? "not a small, exact one"
+                                                      : value_kind_name(index));
+    }
+    long number = small_integer(index);
+    if (number < 1) {
+        return FAIL(error, "there is no item %ld, since items are counted from 1", number);
+    }
+    if ((size_t)number > length) {
+        return FAIL(error, "there is no item %ld in %s of length %zu", number,
+                    value_kind_name(value), length);
+    }
+    *place = number - 1;
+    return true;
+}
+
+static Value *pick_several(const Value *value, const Value *indices, GError **error) {
+    size_t count = sequence_length(indices);
+    g_autofree size_t *places = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (!find_place(&places[i], value, list_item(indices, i), error)) {
+            return NULL;
+        }
+    }
+    if (!has_kind(value, VALUE_TEXT)) {
+        return sequence_select(value, places, count);
+    }
+    Value *text = value_text("");
+    for (size_t i = 0; text && i < count; i++) {
+        g_autoptr(Value) grapheme = text_value_grapheme(value, places[i]);
+        text = text_join(text, grapheme, error);
+    }
+    return text;
+}
+
+Value *value_index(const Value *value, const Value *index, Interp *interp, GError **error) {
+    bool is_text = has_kind(value, VALUE_TEXT);
+    if (has_kind(index, VALUE_TEXT) && !is_text) {
+        bool has_keys = has_kind(value, VALUE_LIST) && sequence_length(value) > 0 &&
+                        type_of(list_item(value, 0))->key;
+        return has_keys ? pick_by_key(value, value_as_symbol(index), error)
+                        : value_field(value, value_as_symbol(index), interp, error);
+    }
+    if (type_of(index)->key && (has_kind(value, VALUE_BUNDLE) || type_of(value)->field)) {
+        return value_field(value, type_of(index)->key(data_of(index)), interp, error);
+    }
+    if (!is_text && !value_is_sequence(value)) {
+        return FAIL_NULL(error, "%s cannot be indexed by %s", value_kind_name(value),
+                         value_kind_name(index));
+    }
+    if (has_kind(index, VALUE_LIST)) {
+        return pick_several(value, index, error);
+    }
+    size_t place = 0;
+    if (!find_place(&place, value, index, error)) {
+        return NULL;
+    }
+    return is_text ? text_value_grapheme(value, place) : sequence_item(value, place);
+}

@@ -1,0 +1,97 @@
+#include "interp/operators.h"
+
+#include <math.h>
+
+#include "base/error.h"
+#include "interp/representation.h"
+
+static bool compute(Number *result, Operator operation, const Number *a, const Number *b,
+                    GError **error) {
+    switch (operation) {
+    case OPERATOR_ADD:
+        number_add(result, a, b);
+        break;
+    case OPERATOR_SUBTRACT:
+        number_subtract(result, a, b);
+        break;
+    case OPERATOR_MULTIPLY:
+        number_multiply(result, a, b);
+        break;
+    case OPERATOR_DIVIDE:
+        if (number_sign(b) == 0) {
+            return FAIL(error, "division by zero");
+        }
+        number_divide(result, a, b);
+        break;
+    case OPERATOR_POWER:
+        return number_power(result, a, b, error) && number_check(result, error);
+    }
+    return number_check(result, error);
+}
+
+static Value *operate_on_numbers(Operator operation, const Value *left, const Value *right,
+                                 GError **error) {
+    NumberView a;
+    NumberView b;
+    g_auto(Number) result = {0};
+    if (!compute(&result, operation, view_number(&a, left), view_number(&b, right), error)) {
+        return NULL;
+    }
+    if (!result.is_exact && isinf(result.real) && !value_is_infinite(left) &&
+        !value_is_infinite(right)) {
+        return REFUSE_NULL(error, "the result is too large for an inexact number");
+    }
+    return value_number_take(&result);
+}
+
+static Value *operate_on_object(Operator operation, const Value *left, const Value *right,
+                                GError **error) {
+    const Value *operands[] = {left, right};
+    for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
+        const ObjectType *type =
+            has_kind(operands[i], VALUE_OBJECT) ? ((const ObjectValue *)operands[i])->type : NULL;
+        GError *failure = NULL;
+        Value *result =
+            type && type->binary ? type->binary(operation, left, right, &failure) : NULL;
+        if (failure) {
+            g_propagate_error(error, failure);
+            return NULL;
+        }
+        if (result) {
+            return result;
+        }
+    }
+    static const char signs[] = "+-*/^";
+    error_set(error, ERROR_INPUT, "%c does not apply to %s and %s", signs[operation],
+              value_kind_name(left), value_kind_name(right));
+    if (operation == OPERATOR_ADD && has_kind(left, VALUE_LIST)) {
+        error_append(error, "; an item is added as xs + {x}");
+    } else if (has_kind(left, VALUE_TEXT) != has_kind(right, VALUE_TEXT)) {
+        error_append(error, "; text() and number() convert");
+    } else if (value_is_sequence(left) || value_is_sequence(right)) {
+        error_append(error, "; to do it to each item, write {x %c ... for x in xs}",
+                     signs[operation]);
+    }
+    return NULL;
+}
+
+Value *value_operate(Operator operation, Value *left, const Value *right, GError **error) {
+    ValueKind kind = value_kind(left);
+    bool are_alike = kind == value_kind(right);
+    if (operation == OPERATOR_ADD) {
+        if (are_alike && kind == VALUE_TEXT) {
+            return text_join(left, right, error);
+        }
+        if (are_alike && kind == VALUE_BUNDLE) {
+            return bundle_merge(left, right);
+        }
+        if (value_is_sequence(left) && value_is_sequence(right)) {
+            return list_join(left, right, error);
+        }
+    }
+    Value *result = are_alike && kind == VALUE_NUMBER
+                        ? operate_on_numbers(operation, left, right, error)
+                        : operate_on_object(operation, left, right, error);
+    release(left);
+    return result;
+}

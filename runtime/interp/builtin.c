@@ -1,0 +1,247 @@
+/* Calls of builtins: choosing among those of one name, checking arguments, filling in defaults. */
+#include "interp/machine.h"
+
+#include <string.h>
+
+/* A builtin, with what its first call works out from its table. */
+typedef struct {
+    const Builtin *builtin;
+    bool is_prepared;
+    size_t n_parameters; /* not counting one that takes the other arguments */
+    Symbol names[PARAMETER_LIMIT];
+    Value *defaults[PARAMETER_LIMIT];
+} Overload;
+
+static void overload_free(void *data) {
+    Overload *overload = data;
+    for (size_t i = 0; i < overload->n_parameters; i++) {
+        release(overload->defaults[i]);
+    }
+    g_free(overload);
+}
+
+Value *builtins_new(Symbol name) {
+    FunctionValue *function = value_allocate(VALUE_FUNCTION, sizeof *function);
+    *function = (FunctionValue){.head = function->head,
+                                .name = name,
+                                .overloads = g_ptr_array_new_with_free_func(overload_free)};
+    return &function->head;
+}
+
+void builtins_add(Value *builtins, const Builtin *builtin) {
+    Overload *overload = g_new0(Overload, 1);
+    overload->builtin = builtin;
+    g_ptr_array_add(((FunctionValue *)builtins)->overloads, overload);
+}
+
+const Builtin *builtins_get(const FunctionValue *builtins, size_t index) {
+    return ((const Overload *)builtins->overloads->pdata[index])->builtin;
+}
+
+static bool prepare(Overload *overload, Interp *interp, GError **error) {
+    const Parameter *parameters = overload->builtin->parameters;
+    for (size_t i = overload->n_parameters;
+         i < PARAMETER_LIMIT && parameters[i].name && !(parameters[i].takes & TAKES_OTHERS); i++) {
+        overload->names[i] = symbol(parameters[i].name);
+        if (parameters[i].fallback) {
+            overload->defaults[i] = evaluate_literal(interp, parameters[i].fallback, error);
+            if (!overload->defaults[i]) {
+                return false;
+            }
+        } else if (parameters[i].choices) {
+            overload->defaults[i] =
+                value_text_sized(parameters[i].choices, strcspn(parameters[i].choices, "|"));
+        }
+        overload->n_parameters++;
+    }
+    overload->is_prepared = true;
+    return true;
+}
+
+static bool takes(const Parameter *parameter, const Value *value) {
+    ValueKind kind = value_kind(value);
+    if (parameter->takes & 1U << kind) {
+        return true;
+    }
+    switch (kind) {
+    case VALUE_NONE:
+        return parameter->fallback && strcmp(parameter->fallback, "none") == 0;
+    case VALUE_NUMBER:
+        return parameter->takes & TAKES_COUNT && is_small_integer(value) &&
+               small_integer(value) >= 0;
+    case VALUE_LIST:
+    case VALUE_TABLE:
+        return parameter->takes & TAKES_ROWS;
+    case VALUE_OBJECT: {
+        const ObjectType *type = ((const ObjectValue *)value)->type;
+        return type == parameter->type || (parameter->takes & TAKES_FUNCTION && type->call);
+    }
+    default:
+        return false;
+    }
+}
+
+static void list_kinds(GPtrArray *kinds, const Parameter *parameter) {
+    const char *names[VALUE_OBJECT + 2] = {parameter->type ? parameter->type->name : NULL,
+                                           parameter->takes & TAKES_COUNT ? "a whole number from 0"
+                                                                          : NULL};
+    unsigned bits = parameter->takes | (parameter->takes & TAKES_ROWS ? TAKES_TABLE : 0);
+    for (ValueKind kind = VALUE_TRUTH; kind < VALUE_OBJECT; kind++) {
+        names[kind + 1] = bits & 1U << kind ? kind_name(kind) : NULL;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (names[i] && !g_ptr_array_find_with_equal_func(kinds, names[i], g_str_equal, NULL)) {
+            g_ptr_array_add(kinds, (char *)names[i]);
+        }
+    }
+}
+
+static void append_alternatives(GError **error, const char *const *names, size_t count,
+                                const char *quote) {
+    for (size_t i = 0; i < count; i++) {
+        error_append(error, "%s%s%s%s",
+                     i == 0          ? ""
+                     : i + 1 < count ? ", "
+                                     : " or ",
+                     quote, names[i], quote);
+    }
+}
+
+static bool report_kind(const Builtin *builtin, size_t index, const GPtrArray *kinds,
+                        const Value *value, GError **error) {
+    if (builtin->help) {
+        error_set(error, ERROR_INPUT, "the argument \"%s\" of %s must be ",
+                  builtin->parameters[index].name, builtin->name);
+    } else {
+        error_set(error, ERROR_INPUT, "%s needs ", builtin->name);
+    }
+    append_alternatives(error, (const char *const *)kinds->pdata, kinds->len, "");
+    bool is_other_number =
+        value_kind(value) == VALUE_NUMBER && builtin->parameters[index].takes & TAKES_COUNT;
+    error_append(error, is_other_number ? "" : ", not %s", value_kind_name(value));
+    return false;
+}
+
+static size_t find_choice(const char *choices, const char *text) {
+    size_t length = strlen(text);
+    for (size_t place = 0;; place++) {
+        size_t span = strcspn(choices, "|");
+        if (span == length && memcmp(choices, text, length) == 0) {
+            return place;
+        }
+        if (!choices[span]) {
+            return NOT_FOUND;
+        }
+        choices += span + 1;
+    }
+}
+
+static bool check_argument(const Builtin *builtin, size_t index, const Value *value,
+                           GError **error) {
+    const Parameter *parameter = &builtin->parameters[index];
+    if (!takes(parameter, value)) {
+        g_autoptr(GPtrArray) kinds = g_ptr_array_new();
+        list_kinds(kinds, parameter);
+        return report_kind(builtin, index, kinds, value, error);
+    }
+    if (parameter->choices && has_kind(value, VALUE_TEXT) &&
+        find_choice(parameter->choices, value_as_text(value)) == NOT_FOUND) {
+        g_auto(GStrv) choices = g_strsplit(parameter->choices, "|", -1);
+        error_set(error, ERROR_INPUT, "the argument \"%s\" of %s must be ", parameter->name,
+                  builtin->name);
+        append_alternatives(error, (const char *const *)choices, g_strv_length(choices), "\"");
+        error_append(error, ", not \"%s\"", value_as_text(value));
+        return false;
+    }
+    return true;
+}
+
+static const Value *first_argument(const Builtin *builtin, const Arguments *arguments) {
+    for (size_t i = 0; i < arguments->count; i++) {
+        Symbol label = arguments->labels ? arguments->labels[i]->label : NULL;
+        if (!label || g_strcmp0(label, builtin->parameters[0].name) == 0) {
+            return arguments->values[i];
+        }
+    }
+    return NULL;
+}
+
+static Overload *choose(const FunctionValue *builtins, const Arguments *arguments, GError **error) {
+    const GPtrArray *overloads = builtins->overloads;
+    const Value *first = NULL;
+    for (guint i = 0; overloads->len > 1 && i < overloads->len; i++) {
+        const Value *argument = first_argument(builtins_get(builtins, i), arguments);
+        if (argument && takes(&builtins_get(builtins, i)->parameters[0], argument)) {
+            return overloads->pdata[i];
+        }
+        first = first ? first : argument;
+    }
+    if (!first) {
+        return overloads->pdata[0];
+    }
+    g_autoptr(GPtrArray) kinds = g_ptr_array_new();
+    for (guint i = 0; i < overloads->len; i++) {
+        list_kinds(kinds, &builtins_get(builtins, i)->parameters[0]);
+    }
+    report_kind(builtins_get(builtins, 0), 0, kinds, first, error);
+    return NULL;
+}
+
+/* Checks each argument, or puts its default in its place. Lists that become tables are kept by
+ * the lists themselves, so every argument stays borrowed. */
+static bool complete_arguments(Call *call, const Overload *overload, GError **error) {
+    const Builtin *builtin = overload->builtin;
+    for (size_t i = 0; i < overload->n_parameters; i++) {
+        const Value *value = call->args[i];
+        if (value && !check_argument(builtin, i, value, error)) {
+            return false;
+        }
+        value = value ? value : overload->defaults[i];
+        if (!value) {
+            return report_missing_argument(builtin->name, overload->names[i], error);
+        }
+        unsigned kinds = builtin->parameters[i].takes;
+        if (kinds & TAKES_ROWS && !(kinds & TAKES_LIST) && has_kind(value, VALUE_LIST)) {
+            g_autoptr(Value) table = value_as_table(value, error);
+            if (!table) {
+                return false;
+            }
+            value = table;
+        }
+        call->args[i] = value;
+    }
+    return true;
+}
+
+Value *call_builtin(Interp *interp, const FunctionValue *builtins, const Arguments *arguments,
+                    GError **error) {
+    Overload *overload = choose(builtins, arguments, error);
+    if (!overload || (!overload->is_prepared && !prepare(overload, interp, error))) {
+        return NULL;
+    }
+    const Builtin *builtin = overload->builtin;
+    size_t count = overload->n_parameters;
+    Call call = {.interp = interp, .run = interp->run, .builtin = builtin};
+    g_autoptr(Value) others = NULL;
+    if (count < PARAMETER_LIMIT && builtin->parameters[count].name) {
+        call.args[count] = others = value_bundle();
+    }
+    if (!place_arguments(call.args, others, arguments, builtin->name, overload->names, count,
+                         error) ||
+        !complete_arguments(&call, overload, error)) {
+        return NULL;
+    }
+    return builtin->function(&call, error);
+}
+
+unsigned call_choice(const Call *call, size_t index) {
+    return find_choice(call->builtin->parameters[index].choices, value_as_text(call->args[index]));
+}
+
+size_t call_count(const Call *call, size_t index) {
+    return small_integer(call->args[index]);
+}
+
+const char *call_text(const Call *call, size_t index) {
+    return value_is_none(call->args[index]) ? NULL : value_as_text(call->args[index]);
+}

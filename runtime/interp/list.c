@@ -1,0 +1,188 @@
+#include "interp/representation.h"
+
+#include "base/error.h"
+
+/* Shorter lists are searched item by item. */
+enum { INDEX_THRESHOLD = 16 };
+
+/* Covers the first `count` items; a list that has grown since is caught up with when searched. */
+struct ListIndex {
+    size_t count;
+    unsigned kinds;    /* a bit for each ValueKind among them */
+    GHashTable *first; /* Value → its first place + 1; NULL until the second search */
+    GArray *links;     /* Link, for each item */
+};
+
+typedef struct {
+    uint32_t next; /* the next place of the same value, or 0 */
+    uint32_t last; /* at a value's first place, its last */
+} Link;
+
+Value *value_list(size_t expected_length) {
+    ListValue *list = value_allocate(VALUE_LIST, sizeof *list);
+    *list = (ListValue){
+        .head = list->head, .capacity = expected_length, .items = g_new(Value *, expected_length)};
+    return &list->head;
+}
+
+void list_clear(ListValue *list) {
+    if (list->index) {
+        g_clear_pointer(&list->index->first, g_hash_table_unref);
+        g_clear_pointer(&list->index->links, g_array_unref);
+        g_free(list->index);
+    }
+    for (size_t i = 0; i < list->length; i++) {
+        release(list->items[i]);
+    }
+    g_free(list->items);
+    release(list->as_table);
+}
+
+void list_append(Value *list, Value *item) {
+    ListValue *self = (ListValue *)list;
+    if (self->length == self->capacity) {
+        self->capacity = MAX(4, 2 * self->capacity);
+        self->items = g_renew(Value *, self->items, self->capacity);
+    }
+    self->items[self->length++] = item;
+    deepen(list, item);
+}
+
+const Value *list_item(const Value *list, size_t index) {
+    return ((const ListValue *)list)->items[index];
+}
+
+bool list_check_length(size_t length, GError **error) {
+    return length <= LIST_LENGTH_LIMIT ||
+           REFUSE(error, "this list would be past the limit of %d million items",
+                  LIST_LENGTH_LIMIT / 1000000);
+}
+
+bool value_is_sequence(const Value *value) {
+    return has_kind(value, VALUE_LIST) || has_kind(value, VALUE_TABLE);
+}
+
+size_t sequence_length(const Value *sequence) {
+    if (sequence->kind == VALUE_LIST) {
+        return ((const ListValue *)sequence)->length;
+    }
+    const TableValue *table = (const TableValue *)sequence;
+    return table->n_cells == 0 ? 0 : table->n_cells / table->shape->count;
+}
+
+Value *sequence_item(const Value *sequence, size_t index) {
+    return sequence->kind == VALUE_LIST ? retain(list_item(sequence, index))
+                                        : table_row(sequence, index);
+}
+
+static void append_all(Value *list, const Value *sequence) {
+    for (size_t i = 0, length = sequence_length(sequence); i < length; i++) {
+        list_append(list, sequence_item(sequence, i));
+    }
+}
+
+Value *sequence_to_list(const Value *sequence) {
+    if (sequence->kind == VALUE_LIST) {
+        return retain(sequence);
+    }
+    Value *list = value_list(sequence_length(sequence));
+    append_all(list, sequence);
+    return list;
+}
+
+Value *list_join(Value *left, const Value *right, GError **error) {
+    size_t length = sequence_length(left) + sequence_length(right);
+    if (!list_check_length(length, error)) {
+        release(left);
+        return NULL;
+    }
+    Value *joined = left;
+    if (left->kind == VALUE_LIST && left->references == 1) {
+        g_clear_pointer(&((ListValue *)left)->as_table, value_unref);
+    } else {
+        joined = value_list(length);
+        append_all(joined, left);
+        release(left);
+    }
+    append_all(joined, right);
+    return joined;
+}
+
+static void extend_index(struct ListIndex *index, const ListValue *list) {
+    if (!index->first) {
+        index->first = g_hash_table_new(value_hash, value_same);
+        index->links = g_array_new(FALSE, TRUE, sizeof(Link));
+    }
+    g_array_set_size(index->links, list->length);
+    Link *links = &g_array_index(index->links, Link, 0);
+    for (; index->count < list->length; index->count++) {
+        size_t place = index->count;
+        Value *item = list->items[place];
+        index->kinds |= 1U << value_kind(item);
+        size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(index->first, item)) - 1;
+        if (first == NOT_FOUND) {
+            g_hash_table_insert(index->first, item, GSIZE_TO_POINTER(place + 1));
+            first = place;
+        } else {
+            links[links[first].last].next = place;
+        }
+        links[first].last = place;
+    }
+}
+
+/* NULL while a plain search will do. */
+static const struct ListIndex *index_for_search(const Value *list) {
+    ListValue *self = (ListValue *)list;
+    if (self->length < INDEX_THRESHOLD) {
+        return NULL;
+    }
+    if (!self->index) {
+        self->index = g_new0(struct ListIndex, 1);
+        return NULL;
+    }
+    extend_index(self->index, self);
+    return self->index;
+}
+
+static size_t search_from(const Value *list, const Value *wanted, size_t place) {
+    for (size_t length = sequence_length(list); place < length; place++) {
+        if (value_same(list_item(list, place), wanted)) {
+            return place;
+        }
+    }
+    return NOT_FOUND;
+}
+
+size_t list_find(const Value *list, const Value *wanted) {
+    const struct ListIndex *index = index_for_search(list);
+    return index ? GPOINTER_TO_SIZE(g_hash_table_lookup(index->first, wanted)) - 1
+                 : search_from(list, wanted, 0);
+}
+
+size_t list_find_next(const Value *list, size_t place) {
+    const struct ListIndex *index = index_for_search(list);
+    if (!index) {
+        return search_from(list, list_item(list, place), place + 1);
+    }
+    size_t next = g_array_index(index->links, Link, place).next;
+    return next ? next : NOT_FOUND;
+}
+
+bool list_check_search(const Value *list, const Value *wanted, GError **error) {
+    ValueKind kind = value_kind(wanted);
+    if (kind != VALUE_NUMBER && kind != VALUE_TEXT) {
+        return true;
+    }
+    const ListValue *self = (const ListValue *)list;
+    unsigned kinds = self->index ? self->index->kinds : 0;
+    for (size_t i = self->index ? self->index->count : 0; i < self->length && !(kinds >> kind & 1);
+         i++) {
+        kinds |= 1U << value_kind(self->items[i]);
+    }
+    ValueKind other = kind == VALUE_TEXT ? VALUE_NUMBER : VALUE_TEXT;
+    if (!(kinds >> kind & 1) && kinds >> other & 1) {
+        return FAIL(error, "%s cannot be compared with %s; number() and text() convert",
+                    kind_name(kind), kind_name(other));
+    }
+    return true;
+}

@@ -1,0 +1,182 @@
+/* How values are laid out. For the interpreter alone: everything else uses value.h. */
+#pragma once
+
+#include <stdalign.h>
+
+#include "interp/object.h"
+
+/* A pointer with its lowest bit set is a small integer; one with the next bit set is none or a
+ * truth. Any other points at one of the structs below. */
+enum { TAG_INTEGER = 1, TAG_CONSTANT = 2, TAG_MASK = 3 };
+#define IMMEDIATE_NONE ((Value *)(0 << 2 | TAG_CONSTANT))
+#define IMMEDIATE_FALSE ((Value *)(1 << 2 | TAG_CONSTANT))
+#define IMMEDIATE_TRUE ((Value *)(2 << 2 | TAG_CONSTANT))
+#define SMALL_INTEGER_MAX (LONG_MAX / 2)
+
+/* Freeing, comparing and showing recurse, so values nest no deeper than this. */
+enum { VALUE_DEPTH_LIMIT = 200 };
+
+struct Value {
+    uint32_t references;
+    uint8_t kind;
+    uint16_t depth;
+};
+
+typedef struct {
+    Value head;
+    Number number; /* never one that a small integer could hold */
+} NumberValue;
+
+typedef struct {
+    Value head;
+    Symbol symbol; /* NULL until asked for */
+    uint32_t length;
+    uint32_t n_graphemes;           /* 0 until counted */
+    uint32_t last_index, last_byte; /* the grapheme last indexed, so that a loop is linear */
+    bool is_argument;               /* from the command line: as a path, it is the shell's */
+    alignas(Symbol) char text[];    /* past the padding, which assigning the struct may overwrite */
+} TextValue;
+
+typedef struct {
+    Value head;
+    size_t length, capacity;
+    Value **items;
+    struct ListIndex *index; /* once the list has been searched */
+    Value *as_table;         /* once it has served as a table */
+} ListValue;
+
+/* The names of a bundle's fields or a table's columns, shared wherever they are the same. */
+typedef struct {
+    size_t references;
+    size_t count, capacity;
+    Symbol *names;
+    GHashTable *places; /* once there are many names */
+    bool any_case;
+} Shape;
+
+typedef struct {
+    Value head;
+    Shape *shape;
+    size_t capacity;
+    Value **fields; /* `own_fields`, until the bundle outgrows them */
+    Value *own_fields[];
+} BundleValue;
+
+typedef struct {
+    Value head;
+    Shape *shape;
+    size_t n_cells;  /* appended so far */
+    Value **columns; /* lists; NULL for a column that is still only in `cells` */
+    Table *cells;
+    GPtrArray *notes;
+} TableValue;
+
+/* A closure, or the builtins of one name. */
+typedef struct {
+    Value head;
+    Symbol name;
+    const struct Node *definition;
+    struct Unit *unit;
+    GPtrArray *overloads; /* Overload, for builtins; else NULL */
+    size_t n_captured;
+    Value *captured[]; /* NULL for a variable that had no value */
+} FunctionValue;
+
+typedef struct {
+    Value head;
+    const ObjectType *type;
+    void *data;
+} ObjectValue;
+
+static inline bool is_allocated(const Value *value) {
+    return ((uintptr_t)value & TAG_MASK) == 0;
+}
+
+static inline bool is_small_integer(const Value *value) {
+    return (uintptr_t)value & TAG_INTEGER;
+}
+
+static inline bool are_small_integers(const Value *a, const Value *b) {
+    return (uintptr_t)a & (uintptr_t)b & TAG_INTEGER;
+}
+
+static inline long small_integer(const Value *value) {
+    return (intptr_t)value >> 1;
+}
+
+static inline bool has_kind(const Value *value, ValueKind kind) {
+    return is_allocated(value) && value->kind == kind;
+}
+
+static inline Value *make_integer(long integer) {
+    if (integer < -SMALL_INTEGER_MAX || integer > SMALL_INTEGER_MAX) {
+        return value_integer(integer);
+    }
+    return (Value *)((uintptr_t)integer << 1 | TAG_INTEGER);
+}
+
+static inline Value *make_truth(bool truth) {
+    return truth ? IMMEDIATE_TRUE : IMMEDIATE_FALSE;
+}
+
+void *value_allocate(ValueKind kind, size_t size);
+void value_destroy(Value *value);
+
+/* value_ref and value_unref, for the evaluator's inner loops. */
+static inline Value *retain(const Value *value) {
+    if (is_allocated(value)) {
+        ((Value *)value)->references++;
+    }
+    return (Value *)value;
+}
+
+static inline void release(Value *value) {
+    if (is_allocated(value) && value && --value->references == 0) {
+        value_destroy(value);
+    }
+}
+
+/* Records that the container holds the part. */
+static inline void deepen(Value *container, const Value *part) {
+    unsigned depth = is_allocated(part) ? part->depth + 1U : 1U;
+    container->depth = MAX(container->depth, depth);
+}
+
+/* Takes the number's digits, and leaves it cleared. */
+Value *value_number_take(Number *number);
+
+/* A number's value without a copy. `storage` holds a small integer's, and needs no clearing. */
+typedef struct {
+    Number number;
+    mp_limb_t limbs[2];
+} NumberView;
+const Number *view_number(NumberView *storage, const Value *value);
+
+/* These take `left`, and grow it in place if nothing else holds it. */
+Value *text_join(Value *left, const Value *right, GError **error);
+Value *list_join(Value *left, const Value *right, GError **error);
+Value *bundle_merge(Value *left, const Value *right);
+
+Shape *shape_new(size_t capacity);
+void shape_add(Shape *shape, Symbol name);
+size_t shape_find(const Shape *shape, Symbol name);
+
+/* The same, but in any letter case if the shape allows, and with an error that calls what is
+ * missing a `part` of a `whole`. */
+size_t shape_require(const Shape *shape, Symbol name, const char *whole, const char *part,
+                     GError **error);
+void shape_unref(Shape *shape);
+
+/* A bundle whose fields are all NULL, for the caller to fill in with bundle_fill. */
+Value *bundle_of_shape(Shape *shape);
+
+static inline void bundle_fill(Value *bundle, size_t index, Value *field) {
+    ((BundleValue *)bundle)->fields[index] = field;
+    deepen(bundle, field);
+}
+
+Value *table_row(const Value *table, size_t row);
+
+void list_clear(ListValue *list);
+void bundle_clear(BundleValue *bundle);
+void table_value_clear(TableValue *table);

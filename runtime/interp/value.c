@@ -1,0 +1,201 @@
+/* What all values share, and the kinds that hold no other values. */
+#include "interp/representation.h"
+
+#include <math.h>
+
+#include "base/numeral.h"
+
+void *value_allocate(ValueKind kind, size_t size) {
+    Value *value = g_malloc(size);
+    *value = (Value){.references = 1, .kind = kind};
+    return value;
+}
+
+static void function_clear(FunctionValue *function) {
+    for (size_t i = 0; i < function->n_captured; i++) {
+        release(function->captured[i]);
+    }
+    g_clear_pointer(&function->overloads, g_ptr_array_unref);
+}
+
+void value_destroy(Value *value) {
+    switch (value->kind) {
+    case VALUE_NUMBER:
+        number_clear(&((NumberValue *)value)->number);
+        break;
+    case VALUE_LIST:
+        list_clear((ListValue *)value);
+        break;
+    case VALUE_BUNDLE:
+        bundle_clear((BundleValue *)value);
+        break;
+    case VALUE_TABLE:
+        table_value_clear((TableValue *)value);
+        break;
+    case VALUE_FUNCTION:
+        function_clear((FunctionValue *)value);
+        break;
+    case VALUE_OBJECT:
+        ((ObjectValue *)value)->type->free(((ObjectValue *)value)->data);
+        break;
+    default:
+        break;
+    }
+    g_free(value);
+}
+
+ValueKind value_kind(const Value *value) {
+    if (is_allocated(value)) {
+        return value->kind;
+    }
+    return is_small_integer(value)   ? VALUE_NUMBER
+           : value == IMMEDIATE_NONE ? VALUE_NONE
+                                     : VALUE_TRUTH;
+}
+
+Value *value_ref(const Value *value) {
+    return retain(value);
+}
+
+void value_unref(Value *value) {
+    release(value);
+}
+
+const char *kind_name(ValueKind kind) {
+    static const char *const names[] = {"none",     "a truth", "a number",   "a text",   "a list",
+                                        "a bundle", "a table", "a function", "an object"};
+    return names[kind];
+}
+
+const char *value_kind_name(const Value *value) {
+    return has_kind(value, VALUE_OBJECT) ? ((const ObjectValue *)value)->type->name
+                                         : kind_name(value_kind(value));
+}
+
+Value *value_none(void) {
+    return IMMEDIATE_NONE;
+}
+
+bool value_is_none(const Value *value) {
+    return value == IMMEDIATE_NONE;
+}
+
+Value *value_truth(bool truth) {
+    return make_truth(truth);
+}
+
+bool value_as_truth(const Value *value) {
+    return value == IMMEDIATE_TRUE;
+}
+
+static bool fits_small_integer(mpq_srcptr ratio) {
+    return mpz_cmp_ui(mpq_denref(ratio), 1) == 0 &&
+           mpz_cmpabs_ui(mpq_numref(ratio), SMALL_INTEGER_MAX) <= 0;
+}
+
+Value *value_number_take(Number *number) {
+    if (number->is_exact && fits_small_integer(number->ratio)) {
+        Value *small = make_integer(mpz_get_si(mpq_numref(number->ratio)));
+        number_clear(number);
+        return small;
+    }
+    NumberValue *value = value_allocate(VALUE_NUMBER, sizeof *value);
+    value->number = *number;
+    *number = (Number){0};
+    return &value->head;
+}
+
+Value *value_integer(long integer) {
+    if (integer >= -SMALL_INTEGER_MAX && integer <= SMALL_INTEGER_MAX) {
+        return make_integer(integer);
+    }
+    Number number = {0};
+    number_set_integer(&number, integer);
+    return value_number_take(&number);
+}
+
+Value *value_ratio(mpq_srcptr ratio) {
+    if (fits_small_integer(ratio)) {
+        return make_integer(mpz_get_si(mpq_numref(ratio)));
+    }
+    Number number = {0};
+    number_set_ratio(&number, ratio);
+    return value_number_take(&number);
+}
+
+Value *value_real(double real) {
+    return value_number_take(&(Number){.real = real});
+}
+
+Value *value_number(const Number *number) {
+    return number->is_exact ? value_ratio(number->ratio) : value_real(number->real);
+}
+
+const Number *view_number(NumberView *storage, const Value *value) {
+    if (!is_small_integer(value)) {
+        return &((const NumberValue *)value)->number;
+    }
+    long integer = small_integer(value);
+    storage->number.is_exact = true;
+    storage->limbs[0] = labs(integer);
+    storage->limbs[1] = 1;
+    mpz_roinit_n(mpq_numref(storage->number.ratio), &storage->limbs[0], integer < 0 ? -1 : 1);
+    mpz_roinit_n(mpq_denref(storage->number.ratio), &storage->limbs[1], 1);
+    return &storage->number;
+}
+
+void value_get_number(Number *result, const Value *value) {
+    NumberView view;
+    number_set(result, view_number(&view, value));
+}
+
+double value_as_double(const Value *value) {
+    return is_small_integer(value) ? (double)small_integer(value)
+                                   : number_to_double(&((const NumberValue *)value)->number);
+}
+
+bool value_is_exact(const Value *number) {
+    return is_small_integer(number) || ((const NumberValue *)number)->number.is_exact;
+}
+
+bool value_is_infinite(const Value *number) {
+    return !value_is_exact(number) && isinf(value_as_double(number));
+}
+
+bool value_get_integer(long *result, const Value *value) {
+    if (is_small_integer(value)) {
+        *result = small_integer(value);
+    }
+    return is_small_integer(value);
+}
+
+Value *value_object(const ObjectType *type, void *data) {
+    ObjectValue *object = value_allocate(VALUE_OBJECT, sizeof *object);
+    object->type = type;
+    object->data = data;
+    return &object->head;
+}
+
+void *value_as_object(const Value *value, const ObjectType *type) {
+    const ObjectValue *object = (const ObjectValue *)value;
+    return has_kind(value, VALUE_OBJECT) && object->type == type ? object->data : NULL;
+}
+
+bool value_spell(GString *out, const Value *value) {
+    NumberView view;
+    switch (value_kind(value)) {
+    case VALUE_NONE:
+        return true;
+    case VALUE_TRUTH:
+        g_string_append_c(out, value_as_truth(value) ? '+' : '-');
+        return true;
+    case VALUE_NUMBER:
+        numeral_append(out, view_number(&view, value));
+        return true;
+    case VALUE_TEXT:
+        g_string_append(out, value_as_text(value));
+        return true;
+    default:
+        return false;
+    }
+}
