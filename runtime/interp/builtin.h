@@ -59,8 +59,9 @@ typedef struct Builtin {
     const char *name;
     Value *(*function)(const Call *call, GError **error);
     const char *help; /* one line; NULL for what only syntax can call */
+
+    /* Without any it is a constant: the name stands for the result, computed on first use. */
     Parameter parameters[PARAMETER_LIMIT];
-    bool is_constant; /* the name stands for the function's result, computed on first use */
 } Builtin;
 
 /* The place of a CHOICE argument among its choices. */

@@ -16,7 +16,7 @@ static char *builtin_signature(const Builtin *builtin) {
             g_string_append_printf(out, ": %s", parameter->fallback ? parameter->fallback : "…");
         }
     }
-    g_string_append(out, builtin->is_constant ? "" : builtin->parameters[0].name ? ")" : "()");
+    g_string_append(out, builtin->parameters[0].name ? ")" : "");
     return g_string_free(out, FALSE);
 }
 

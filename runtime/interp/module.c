@@ -228,7 +228,7 @@ const Value *library_find(Interp *interp, Symbol name, GError **error) {
     }
     const FunctionValue *function = (const FunctionValue *)global->value;
     if (!function || !has_kind(global->value, VALUE_FUNCTION) || !function->overloads ||
-        !builtins_get(function, 0)->is_constant) {
+        builtins_get(function, 0)->parameters[0].name) {
         return global->value;
     }
     if (!global->inherited) {

@@ -192,7 +192,7 @@ const Builtin number_builtins[] = {
     {"mod", modulo, "the remainder of x / y, with the sign of y",
      .parameters = {A_NUMBER, REQUIRED("y", TAKES_NUMBER)}},
     {"is_exact", is_exact, "whether x is an exact number", .parameters = {A_NUMBER}},
-    {"inf", infinity, "infinity", .is_constant = true},
+    {"inf", infinity, "infinity", .parameters = {{0}}},
     {"sum", sum, "the sum of a list of numbers", .parameters = {REQUIRED("xs", TAKES_LIST)}},
     {"mean", mean, "the mean of a list of numbers", .parameters = {REQUIRED("xs", TAKES_LIST)}},
     {0},
