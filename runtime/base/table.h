@@ -9,6 +9,8 @@
 
 typedef struct Table Table;
 
+enum { TABLE_CELL_LIMIT = 100000000 };
+
 typedef enum {
     COLUMN_TEXT,
     COLUMN_NUMBERS, /* every filled cell is a numeral */

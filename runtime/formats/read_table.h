@@ -4,8 +4,6 @@
 #include "base/table.h"
 #include "formats/grid.h"
 
-enum { TABLE_CELL_LIMIT = 100000000 };
-
 /* Zeroed options suit an ordinary file. */
 typedef struct {
     bool has_no_header;

@@ -24,8 +24,8 @@ typedef enum {
     VALUE_OBJECT,
 } ValueKind;
 
-/* The most items in a list, cells in a table and bytes in a text that a script can ask for. */
-enum { LIST_LENGTH_LIMIT = 20000000, TABLE_CELL_LIMIT = 100000000, TEXT_LENGTH_LIMIT = 1 << 30 };
+/* The most items in a list and bytes in a text that a script can ask for. */
+enum { LIST_LENGTH_LIMIT = 20000000, TEXT_LENGTH_LIMIT = 1 << 30 };
 
 ValueKind value_kind(const Value *value);
 Value *value_ref(const Value *value);

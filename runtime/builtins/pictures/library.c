@@ -39,8 +39,7 @@ static const Builtin builtins[] = {
     {"hasse",
      builtin_hasse,
      "The Hasse diagram of a ranking, of a t_order table or of a bases table.",
-     {{.name = "x", .takes = TAKES_ROWS, .type = &grammar_type}},
-     false},
+     {{.name = "x", .takes = TAKES_ROWS, .type = &grammar_type}}},
     {0},
 };
 
