@@ -103,23 +103,23 @@ static void append_count(GString *out, size_t total, size_t failed, const char *
 }
 
 bool console_sum_up(Console *console, Verdicts verdicts, const Run *run, GError **error) {
-    g_autoptr(GString) title = g_string_new(NULL);
-    append_count(title, verdicts.expectations, verdicts.failed_expectations, "expectation",
+    g_autoptr(GString) summary = g_string_new(NULL);
+    append_count(summary, verdicts.expectations, verdicts.failed_expectations, "expectation",
                  "expectations");
-    append_count(title, verdicts.errata, verdicts.failed_errata, "erratum", "errata");
-    if (title->len == 0 && !run->verify) {
-        return true;
-    }
-    g_autoptr(Doc) report = doc_report(title->len ? title->str : "Verification");
+    append_count(summary, verdicts.errata, verdicts.failed_errata, "erratum", "errata");
     for (guint i = 0; i < run->checks->len; i++) {
         CheckTally tally = g_array_index(run->checks, CheckTally, i);
-        doc_add_note(report, "%s: %zu", tally.description, tally.count);
+        g_string_append_printf(summary, "%s%s: %zu", summary->len ? "\n" : "", tally.description,
+                               tally.count);
     }
     if (run->verify && run->checks->len == 0) {
-        doc_add_note(report, "Nothing here has a second method to check it by.");
+        g_string_append_printf(summary, "%snothing here has a second method to verify it",
+                               summary->len ? "\n" : "");
     }
+    g_autoptr(Doc) doc = doc_text(summary->str, STYLE_PLAIN);
     bool has_failed = verdicts.failed_expectations + verdicts.failed_errata > 0;
-    return show(console, report, has_failed ? OUTPUT_FAILURE : OUTPUT_RESULT, error);
+    return summary->len == 0 ||
+           show(console, doc, has_failed ? OUTPUT_FAILURE : OUTPUT_RESULT, error);
 }
 
 void console_complain(const GError *error) {

@@ -41,7 +41,7 @@ static Grid *grid_new(GridKind kind, size_t n_head_rows, size_t n_rows, size_t n
     return grid;
 }
 
-void grid_free(Grid *grid) {
+void grid_destroy(Grid *grid) {
     g_free(grid->columns);
     g_free(grid->cells);
     g_string_chunk_free(grid->texts);

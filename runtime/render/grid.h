@@ -48,8 +48,8 @@ Grid *grid_of_fields(const Page *page, const Doc *report, size_t from, size_t to
 /* The first column and the columns from..to-1. It borrows the grid's texts. */
 Grid *grid_panel(const Grid *grid, size_t from, size_t to);
 
-void grid_free(Grid *grid);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
+void grid_destroy(Grid *grid);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_destroy)
 
 static inline const GridCell *grid_cell(const Grid *grid, size_t row, size_t column) {
     return &grid->cells[row * grid->n_columns + column];

@@ -148,7 +148,7 @@ static void add_grid(Page *page, const Doc *doc) {
     }
     if (room > 0 && grid_width(grid, SIZE_MAX) > room) {
         if (doc->kind == DOC_TABLEAU) {
-            grid_free(grid);
+            grid_destroy(grid);
             grid = measured_grid(page, doc, true);
         }
         squeeze(grid, room);

@@ -1,7 +1,7 @@
 /* Constraints as values, and the syntax that makes them. */
 #include "builtins/lexicon/lexicon.h"
 #include "builtins/ot/private.h"
-#include "interp/syntax.h"
+#include "parser/syntax.h"
 
 Value *value_constraint(Constraint *constraint) {
     return constraint ? value_object(&constraint_type, constraint) : NULL;

@@ -1,7 +1,7 @@
 /* Grammars as values, the syntax of rankings, and `under`. */
 #include "builtins/ot/private.h"
-#include "interp/syntax.h"
 #include "ot/analysis/conditions.h"
+#include "parser/syntax.h"
 
 Value *value_grammar(Grammar *grammar) {
     return grammar ? value_object(&grammar_type, grammar) : NULL;
