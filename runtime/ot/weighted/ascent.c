@@ -40,6 +40,7 @@ Ascent *ascent_new(const Corpus *corpus, const double *mu, const double *sigma, 
                        .run = run,
                        .floors = g_new(double, count),
                        .units = g_new0(double, count),
+                       .is_idle = g_new(bool, count),
                        .weights = g_new0(double, count),
                        .slopes = g_new(double, count)};
     evaluate(ascent);
@@ -47,6 +48,7 @@ Ascent *ascent_new(const Corpus *corpus, const double *mu, const double *sigma, 
     for (size_t i = 0; i < count; i++) {
         double curvature = (ascent->units[i] + 1 / (sigma[i] * sigma[i])) / corpus->total;
         ascent->units[i] = curvature > 0 ? 1 / sqrt(curvature) : 1;
+        ascent->is_idle[i] = curvature == 0;
         ascent->floors[i] = floor;
     }
     return ascent;
@@ -56,6 +58,7 @@ void ascent_free(Ascent *ascent) {
     likelihood_free(ascent->likelihood);
     g_free(ascent->floors);
     g_free(ascent->units);
+    g_free(ascent->is_idle);
     g_free(ascent->weights);
     g_free(ascent->slopes);
     g_free(ascent);
@@ -268,20 +271,37 @@ bool ascent_finish(Ascent *ascent, GError **error) {
     return true;
 }
 
-void ascent_find_ridge(bool *is_on_ridge, const Ascent *ascent) {
-    memset(is_on_ridge, 0, ascent->count * sizeof(bool));
+/* Over the weights that have no prior, divide some tableau, and are not pressed to their floors
+ * by more than `slope`. NULL for a grammar too large. */
+static Curvatures *loose_curvatures(const Ascent *ascent, double slope) {
+    if (ascent->count > NEWTON_SIZE_LIMIT) {
+        return NULL;
+    }
     bool is_free[NEWTON_SIZE_LIMIT], has_free = false;
-    for (size_t i = 0; ascent->count <= NEWTON_SIZE_LIMIT && i < ascent->count; i++) {
-        bool is_pressed = is_blocked(ascent, i) && ascent->slopes[i] > 1e-12;
-        is_free[i] = isinf(ascent->sigma[i]) && !is_pressed;
+    for (size_t i = 0; i < ascent->count; i++) {
+        bool is_pressed = is_blocked(ascent, i) && ascent->slopes[i] > slope;
+        is_free[i] = isinf(ascent->sigma[i]) && !is_pressed && !ascent->is_idle[i];
         has_free |= is_free[i];
     }
-    if (!has_free) {
-        return;
+    g_autofree double *hessian = has_free ? hessian_of(ascent) : NULL;
+    return curvatures_of(hessian, is_free, ascent->count);
+}
+
+bool ascent_is_curved(const Ascent *ascent, double least) {
+    g_autofree Curvatures *curvatures = loose_curvatures(ascent, least);
+    bool is_curved = curvatures != NULL;
+    for (size_t k = 0; is_curved && k < curvatures->count; k++) {
+        is_curved = curvatures->values[k] > least;
     }
-    g_autofree double *hessian = hessian_of(ascent);
-    g_autofree Curvatures *curvatures = curvatures_of(hessian, is_free, ascent->count);
-    for (size_t k = 0; k < curvatures->count; k++) {
+    return is_curved;
+}
+
+void ascent_find_ridge(bool *is_on_ridge, const Ascent *ascent) {
+    for (size_t i = 0; i < ascent->count; i++) {
+        is_on_ridge[i] = ascent->is_idle[i];
+    }
+    g_autofree Curvatures *curvatures = loose_curvatures(ascent, 1e-12);
+    for (size_t k = 0; curvatures != NULL && k < curvatures->count; k++) {
         for (size_t i = 0; curvatures->values[k] <= 100 * FLAT_BELOW && i < curvatures->count;
              i++) {
             is_on_ridge[curvatures->constraints[i]] |=

@@ -17,6 +17,7 @@ typedef struct {
 
     double *floors; /* per weight: 0 or −inf */
     double *units;
+    bool *is_idle; /* it has no prior, and divides no tableau */
 
     /* As of the last evaluation. */
     double *weights;
@@ -36,6 +37,10 @@ bool ascent_finish(Ascent *ascent, GError **error);
 
 /* The steepest slope that no floor blocks, and the constraint that has it. */
 double ascent_steepness(const Ascent *ascent, size_t *constraint);
+
+/* Whether the loss is known to curve by more than `least` wherever the weights without a prior can
+ * go. It is not known for a large grammar. */
+bool ascent_is_curved(const Ascent *ascent, double least);
 
 /* Sets which weights the data leave open, alone or in combination. None, for a grammar too
  * large to tell. */

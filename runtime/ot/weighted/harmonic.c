@@ -1,6 +1,7 @@
 #include "ot/weighted/harmonic.h"
 
 #include "base/error.h"
+#include "ot/analysis/subset.h"
 #include "ot/weighted/programme.h"
 
 /* A tableau whose winning label has several hidden structures. */
@@ -49,42 +50,31 @@ static void add_comparisons(GArray *comparisons, const Rivalry *rivalry, size_t 
     }
 }
 
-static bool solve(GArray **conflict, Search *search, const GArray *comparisons, GError **error) {
-    Programme programme = {.n_constraints = search->n_constraints,
-                           .least = 1,
-                           .comparisons = (const Comparison *)(void *)comparisons->data,
-                           .n_comparisons = comparisons->len};
+static Programme programme_of(const Search *search, const GArray *comparisons) {
+    return (Programme){.n_constraints = search->n_constraints,
+                       .least = 1,
+                       .comparisons = (const Comparison *)(void *)comparisons->data,
+                       .n_comparisons = comparisons->len};
+}
+
+static bool solve(GArray **conflict, Search *search, GError **error) {
+    Programme programme = programme_of(search, search->comparisons);
     search->n_programmes++;
     return programme_solve(search->weights, conflict, &programme, search->run, error);
 }
 
-static GArray *pick(const GArray *comparisons, const GArray *places) {
-    GArray *picked = g_array_new(false, false, sizeof(Comparison));
-    for (guint i = 0; i < places->len; i++) {
-        g_array_append_val(
-            picked, g_array_index(comparisons, Comparison, g_array_index(places, size_t, i)));
+static bool test_conflict(void *data, const size_t *places, size_t count, bool *conflicts,
+                          GError **error) {
+    const Search *search = data;
+    g_autoptr(GArray) picked = g_array_new(false, false, sizeof(Comparison));
+    for (size_t i = 0; i < count; i++) {
+        g_array_append_val(picked, g_array_index(search->comparisons, Comparison, places[i]));
     }
-    return picked;
-}
-
-static int in_order(const void *a, const void *b) {
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
-}
-
-/* Leaves out each comparison without which the rest still conflict. */
-static bool minimize_conflict(GArray *comparisons, Search *search, GError **error) {
-    for (guint i = comparisons->len; i-- > 0;) {
-        Comparison left_out = g_array_index(comparisons, Comparison, i);
-        g_array_remove_index(comparisons, i);
-        g_autoptr(GArray) conflict = NULL;
-        if (!solve(&conflict, search, comparisons, error)) {
-            return false;
-        }
-        if (conflict == NULL) {
-            g_array_insert_val(comparisons, i, left_out);
-        }
-    }
-    return true;
+    Programme programme = programme_of(search, picked);
+    bool is_solvable = false,
+         succeeds = programme_is_solvable(&is_solvable, &programme, search->run, error);
+    *conflicts = !is_solvable;
+    return succeeds;
 }
 
 /* Appends the constraints that prefer the winner, for `sign` 1, or the loser; gives how many. */
@@ -120,18 +110,19 @@ static void append_comparison(GString *out, const Comparison *comparison) {
     }
 }
 
-static bool fail_with_conflict(Search *search, GArray *conflict, GError **error) {
-    g_array_sort(conflict, in_order);
-    g_autoptr(GArray) comparisons = pick(search->comparisons, conflict);
-    if (!minimize_conflict(comparisons, search, error)) {
+static bool fail_with_conflict(Search *search, const GArray *conflict, GError **error) {
+    g_autoptr(GArray) places = minimal_subset(&g_array_index(conflict, size_t, 0), conflict->len,
+                                              test_conflict, search, error);
+    if (places == NULL) {
         return false;
     }
     g_autoptr(GString) list = g_string_new("");
-    for (guint i = 0; i < comparisons->len; i++) {
-        append_comparison(list, &g_array_index(comparisons, Comparison, i));
+    for (guint i = 0; i < places->len; i++) {
+        append_comparison(list, &g_array_index(search->comparisons, Comparison,
+                                               g_array_index(places, size_t, i)));
     }
     return FAIL(error, "no positive weights give %s:%s",
-                comparisons->len == 1 ? "this winner" : "all of these winners", list->str);
+                places->len == 1 ? "this winner" : "all of these winners", list->str);
 }
 
 /* The label's candidates (size_t), the most harmonic first; NULL if that one wins already. */
@@ -188,7 +179,7 @@ static SearchResult choose_parses(Search *search, GError **error) {
         }
         add_comparisons(search->comparisons, ambiguity->rivalry, g_array_index(parses, size_t, i));
         g_autoptr(GArray) conflict = NULL;
-        if (!solve(&conflict, search, search->comparisons, error)) {
+        if (!solve(&conflict, search, error)) {
             return SEARCH_FAILED;
         }
         result = conflict == NULL ? choose_parses(search, error) : SEARCH_EXHAUSTED;
@@ -242,7 +233,7 @@ Weighted *harmonic_fit(const Corpus *corpus, Run *run, GError **error) {
         }
     }
     g_autoptr(GArray) conflict = NULL;
-    if (!solve(&conflict, &search, comparisons, error) ||
+    if (!solve(&conflict, &search, error) ||
         (conflict != NULL && !fail_with_conflict(&search, conflict, error))) {
         return NULL;
     }

@@ -83,18 +83,19 @@ static bool choose_start(Weighted *weighted, Ascent *ascent, const MaxentSetting
 }
 
 /* While a weight runs off, what is left of its slope is the tokens that the grammar still gives to
- * candidates that have none. Unless some candidate has about that few, none runs off. */
+ * candidates that have none. So some candidate has about that few, and the loss has about that
+ * little curvature. */
 static bool may_run_off(const Ascent *ascent) {
     const Likelihood *likelihood = ascent->likelihood;
     const Corpus *corpus = likelihood->corpus;
     size_t steepest = 0;
-    double few = 1e4 * fmax(ascent_steepness(ascent, &steepest), 1e-12) * corpus->total;
+    double few = 1e4 * fmax(ascent_steepness(ascent, &steepest), 1e-12);
     for (size_t i = 0, first = 0; i < corpus->rivalries->len; i++) {
         const Rivalry *rivalry = corpus_rivalry(corpus, i);
         for (size_t candidate = first; candidate < first + rivalry->n_candidates; candidate++) {
             if (likelihood->posterior[candidate] < 0.5 &&
-                rivalry->total * likelihood->predicted[candidate] < few) {
-                return true;
+                rivalry->total * likelihood->predicted[candidate] < few * corpus->total) {
+                return !ascent_is_curved(ascent, few);
             }
         }
         first += rivalry->n_candidates;

@@ -13,6 +13,9 @@
 /* A margin that doubles put this far from the required one, for their size, is surely that side. */
 static const double ROUNDING = 1e-9;
 
+/* The same for weights that are themselves a floating-point answer. */
+static const double ROUGHNESS = 1e-6;
+
 /* Σ factor × weight ≥ bound. */
 typedef struct {
     size_t comparison; /* NOT_FOUND for the demand */
@@ -30,6 +33,7 @@ typedef struct {
     const Programme *programme;
     GArray *rows;      /* Row: what the solver is given */
     GArray *variables; /* Variable: those that can help with one of the rows */
+    bool *is_given;    /* per comparison: whether it is among the rows */
 } Working;
 
 typedef struct {
@@ -76,6 +80,7 @@ static void working_clear(Working *working) {
     }
     g_array_unref(working->rows);
     g_array_unref(working->variables);
+    g_free(working->is_given);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Working, working_clear)
 
@@ -95,6 +100,7 @@ static bool add_row(Working *working, size_t comparison, GError **error) {
     if (comparison != NOT_FOUND) {
         comparison_add_factors(row.factors, &programme->comparisons[comparison]);
         row.bound = programme->comparisons[comparison].margin;
+        working->is_given[comparison] = true;
     }
     g_array_append_val(working->rows, row);
     for (size_t i = 0; i < programme->n_constraints; i++) {
@@ -195,9 +201,32 @@ static bool solve_rows(Number *weights, GArray **conflict, const Working *workin
     return is_solved;
 }
 
+/* Gives whether floating point found weights. */
+static bool solve_rows_roughly(Number *weights, const Working *working) {
+    dd_set_global_constants();
+    dd_LPPtr lp = lp_of(working);
+    ddf_LPPtr rough = ddf_CreateLPData(ddf_LPmin, ddf_Real, lp->m, lp->d);
+    rough->Homogeneous = ddf_FALSE;
+    for (long i = 0; i < lp->m * lp->d; i++) {
+        rough->A[i / lp->d][i % lp->d][0] = mpq_get_d(lp->A[i / lp->d][i % lp->d]);
+    }
+    ddf_ErrorType failure = ddf_NoError;
+    ddf_LPSolve(rough, ddf_DualSimplex, &failure);
+    bool is_solved = failure == ddf_NoError && rough->LPS == ddf_Optimal;
+    for (long j = 1; is_solved && j < lp->d; j++) {
+        is_solved = isfinite(rough->sol[j][0]);
+        mpq_set_d(lp->sol[j], is_solved ? fmax(rough->sol[j][0], 0) : 0);
+    }
+    read_weights(weights, working, lp);
+    ddf_FreeLPData(rough);
+    dd_FreeLPData(lp);
+    dd_free_global_constants();
+    return is_solved;
+}
+
 /* Whether the weights fall short, and by about how much for the comparison's size. */
 static bool is_breached(double *shortfall, const Comparison *comparison, const Number *weights,
-                        const double *reals) {
+                        const double *reals, bool is_rough) {
     const Rivalry *rivalry = comparison->rivalry;
     double margin = 0, size = 0, length = 1;
     for (size_t j = 0; j < rivalry->n_dividers; j++) {
@@ -210,6 +239,9 @@ static bool is_breached(double *shortfall, const Comparison *comparison, const N
         length += factor * factor;
     }
     *shortfall = (comparison->margin - margin) / sqrt(length);
+    if (is_rough) {
+        return margin < comparison->margin - ROUGHNESS * (1 + size);
+    }
     if (size == 0 || fabs(comparison->margin - margin) > ROUNDING * size) {
         return margin < comparison->margin;
     }
@@ -224,7 +256,8 @@ static int worst_first(const void *a, const void *b) {
     return (first->shortfall < second->shortfall) - (first->shortfall > second->shortfall);
 }
 
-static GArray *find_breaches(const Programme *programme, const Number *weights) {
+static GArray *find_breaches(const Working *working, const Number *weights, bool is_rough) {
+    const Programme *programme = working->programme;
     g_autofree double *reals = g_new(double, programme->n_constraints);
     for (size_t i = 0; i < programme->n_constraints; i++) {
         reals[i] = number_to_double(&weights[i]);
@@ -232,7 +265,8 @@ static GArray *find_breaches(const Programme *programme, const Number *weights) 
     GArray *breaches = g_array_new(false, false, sizeof(Breach));
     for (size_t i = 0; i < programme->n_comparisons; i++) {
         Breach breach = {.comparison = i};
-        if (is_breached(&breach.shortfall, &programme->comparisons[i], weights, reals)) {
+        if (!working->is_given[i] &&
+            is_breached(&breach.shortfall, &programme->comparisons[i], weights, reals, is_rough)) {
             g_array_append_val(breaches, breach);
         }
     }
@@ -268,25 +302,67 @@ static bool add_worst(Working *working, const GArray *breaches, GError **error) 
     return true;
 }
 
-bool programme_solve(Number *weights, GArray **conflict, const Programme *programme, Run *run,
-                     GError **error) {
-    g_auto(Working) working = {programme, g_array_new(false, false, sizeof(Row)),
-                               g_array_new(false, false, sizeof(Variable))};
-    *conflict = NULL;
-    read_weights(weights, &working, NULL);
-    if (programme->demand != NULL &&
-        !(add_row(&working, NOT_FOUND, error) && solve_rows(weights, conflict, &working, error))) {
-        return false;
-    }
-    while (*conflict == NULL) {
-        g_autoptr(GArray) breaches = find_breaches(programme, weights);
+static Working working_of(const Programme *programme) {
+    return (Working){programme, g_array_new(false, false, sizeof(Row)),
+                     g_array_new(false, false, sizeof(Variable)),
+                     g_new0(bool, programme->n_comparisons)};
+}
+
+/* Adds rows until floating point finds no breach, or no weights. */
+static bool gather_rows(Number *weights, Working *working, Run *run, GError **error) {
+    while (solve_rows_roughly(weights, working)) {
+        g_autoptr(GArray) breaches = find_breaches(working, weights, true);
         if (breaches->len == 0) {
             break;
         }
-        if (!run_continues(run, error) || !add_worst(&working, breaches, error) ||
-            !solve_rows(weights, conflict, &working, error)) {
+        if (!run_continues(run, error) || !add_worst(working, breaches, error)) {
             return false;
         }
     }
     return true;
+}
+
+static bool solve_exactly(Number *weights, GArray **conflict, Working *working, Run *run,
+                          GError **error) {
+    while (run_continues(run, error) && solve_rows(weights, conflict, working, error)) {
+        g_autoptr(GArray) breaches =
+            *conflict != NULL ? NULL : find_breaches(working, weights, false);
+        if (breaches == NULL || breaches->len == 0) {
+            return true;
+        }
+        if (!add_worst(working, breaches, error) || !gather_rows(weights, working, run, error)) {
+            break;
+        }
+    }
+    return false;
+}
+
+bool programme_solve(Number *weights, GArray **conflict, const Programme *programme, Run *run,
+                     GError **error) {
+    g_auto(Working) working = working_of(programme);
+    *conflict = NULL;
+    return (programme->demand == NULL || add_row(&working, NOT_FOUND, error)) &&
+           gather_rows(weights, &working, run, error) &&
+           solve_exactly(weights, conflict, &working, run, error);
+}
+
+bool programme_is_solvable(bool *is_solvable, const Programme *programme, Run *run,
+                           GError **error) {
+    g_auto(Working) working = working_of(programme);
+    Number *weights = numbers_new(programme->n_constraints);
+    bool succeeds = gather_rows(weights, &working, run, error);
+    g_auto(Ratio) margin;
+    mpq_init(margin);
+    *is_solvable = succeeds;
+    for (size_t i = 0; *is_solvable && i < programme->n_comparisons; i++) {
+        comparison_margin(margin, &programme->comparisons[i], weights);
+        *is_solvable = mpq_sgn(margin) > 0;
+    }
+    if (succeeds && !*is_solvable) {
+        g_autoptr(GArray) conflict = NULL;
+        succeeds = solve_exactly(weights, &conflict, &working, run, error);
+        *is_solvable = conflict == NULL;
+    }
+    numbers_free(weights, programme->n_constraints);
+    return succeeds;
 }

@@ -1,7 +1,8 @@
 /* Linear programmes over weights, solved exactly by cddlib's dual simplex method.
  *
  * Few of the comparisons bind, so the solver is given only those that its last answer got most
- * wrong, until it gets none wrong. Time is linear in the comparisons, and about cubic in the
+ * wrong, until it gets none wrong. Floating point chooses those comparisons; only exact arithmetic
+ * gives answers. Time is linear in the comparisons, and about cubic in the
  * constraints that they bring into play. Not for threads, since cddlib has global constants. */
 #pragma once
 
@@ -33,6 +34,10 @@ typedef struct {
  * to NULL. Fails only past the limit or on Ctrl-C. */
 bool programme_solve(Number *weights, GArray **conflict, const Programme *programme, Run *run,
                      GError **error);
+
+/* Whether there is a solution, for a programme in which `least` and every margin are 1. This is
+ * faster, since weights that meet them roughly can be scaled up to meet them. */
+bool programme_is_solvable(bool *is_solvable, const Programme *programme, Run *run, GError **error);
 
 /* Adds to each constraint's factor its part in the comparison's margin. */
 void comparison_add_factors(Number *factors, const Comparison *comparison);

@@ -5,6 +5,9 @@
 /* A hidden structure with less probability than this, beside the likeliest, is on its way out. */
 static const double ATTESTED_ABOVE = 1e-5;
 
+/* An unobserved candidate with less probability than this probably is, too. */
+static const double FADING_BELOW = 1e-6;
+
 typedef struct {
     Programme programme;
     GArray *comparisons; /* Comparison */
@@ -39,6 +42,31 @@ static void compare_candidates(Separation *separation, const Likelihood *likelih
             }
         }
         first += rivalry->n_candidates;
+    }
+}
+
+/* The least direction in which each candidate with a margin loses, if there is one. */
+static bool find_direction(bool *is_found, Number *direction, const Separation *separation,
+                           Run *run, GError **error) {
+    Programme programme = separation->programme;
+    programme.comparisons = (const Comparison *)(void *)separation->comparisons->data;
+    programme.n_comparisons = separation->comparisons->len;
+    g_autoptr(GArray) conflict = NULL;
+    bool succeeds = programme_solve(direction, &conflict, &programme, run, error);
+    *is_found = conflict == NULL;
+    return succeeds;
+}
+
+/* Excludes the unattested candidates that have less than that probability, and no others. */
+static void exclude_below(const Separation *separation, const Likelihood *likelihood,
+                          double probability) {
+    for (guint i = 0; i < separation->losers->len; i++) {
+        size_t loser = g_array_index(separation->losers, size_t, i);
+        if (loser != NOT_FOUND) {
+            likelihood->is_excluded[loser] = likelihood->predicted[loser] < probability;
+            g_array_index(separation->comparisons, Comparison, i).margin =
+                likelihood->is_excluded[loser];
+        }
     }
 }
 
@@ -91,17 +119,23 @@ bool separate(Number *growth, Likelihood *likelihood, const bool *is_fixed, bool
                              .comparisons = comparisons,
                              .losers = losers};
     compare_candidates(&separation, likelihood);
-    for (bool has_excluded = true; has_excluded;) {
-        if (!exclude_more(&has_excluded, growth, &separation, likelihood, run, error)) {
-            return false;
-        }
-    }
-    separation.programme.comparisons = (const Comparison *)(void *)comparisons->data;
-    separation.programme.n_comparisons = comparisons->len;
-    g_autoptr(GArray) conflict = NULL;
-    if (!programme_solve(growth, &conflict, &separation.programme, run, error)) {
+
+    /* The climb so far suggests who loses. If it is right, one programme takes the place of many.
+     */
+    bool is_found = false;
+    exclude_below(&separation, likelihood, FADING_BELOW);
+    if (!find_direction(&is_found, growth, &separation, run, error)) {
         return false;
     }
-    g_assert(conflict == NULL);
-    return true;
+    if (!is_found) {
+        exclude_below(&separation, likelihood, 0);
+    }
+    Number *direction = numbers_new(separation.programme.n_constraints);
+    bool succeeds = true;
+    for (bool has_excluded = true; has_excluded;) {
+        succeeds = exclude_more(&has_excluded, direction, &separation, likelihood, run, error);
+        is_found &= !has_excluded;
+    }
+    numbers_free(direction, separation.programme.n_constraints);
+    return succeeds && (is_found || find_direction(&is_found, growth, &separation, run, error));
 }
