@@ -58,10 +58,9 @@ typedef struct {
     guint32 *slot_places; /* for each slot, 1 + its place among the supporters, or DROPPED, or 0 */
     guint32 *rows;        /* those of the supporters, and those dropped */
     size_t n_rows;
-    Multiples sizes; /* of each supporter */
-    Multiples
-        pointers; /* to each unit of a supporter's size; times that size, they are in `unit` */
-    mpz_t dropped;
+    Counts sizes;    /* of each supporter, in the store's unit; and last, of what was dropped */
+    Counts pointers; /* to each unit of a supporter's size */
+    Multiples scale; /* no counts: only the unit of a size times its pointers */
 } AnalogicalSet;
 
 #define DROPPED G_MAXUINT32
@@ -73,9 +72,9 @@ static void analogical_set_free(AnalogicalSet *set) {
     frontier_clear(&set->frontier);
     g_free(set->slot_places);
     g_free(set->rows);
-    multiples_clear(&set->sizes);
-    multiples_clear(&set->pointers);
-    mpz_clear(set->dropped);
+    counts_clear(&set->sizes);
+    counts_clear(&set->pointers);
+    multiples_clear(&set->scale);
     g_free(set);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AnalogicalSet, analogical_set_free)
@@ -99,15 +98,17 @@ static void weigh_supporters(AnalogicalSet *set) {
     guint32 *rows = set->rows = g_new(guint32, store->n_rows);
     const guint32 *row_slots = subcontexts->row_slots;
     size_t count = 0;
-    for (size_t row = 0, n_rows = store->n_rows; row < n_rows; row++) {
+    size_t n_rows = store->n_rows;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < n_rows; row++) {
         rows[count] = row;
         count += places[row_slots[row]] != 0;
     }
     set->n_rows = count;
     for (size_t i = 0; i < count; i++) {
         size_t place = supporter_of(set, rows[i]);
-        mpz_ptr size = place == NOT_FOUND ? set->dropped : set->sizes.counts[place];
-        mpz_add(size, size, remaining_weight(store, &set->absence, rows[i]));
+        counts_add(set->sizes, place == NOT_FOUND ? set->frontier.n_supporters : place,
+                   remaining_weight(store, &set->absence, rows[i]));
     }
 }
 
@@ -126,18 +127,19 @@ static AnalogicalSet *find_set(const Model *model, Query query, const Run *run, 
     const Store *store = aml->base.store;
     g_autoptr(AnalogicalSet) set = g_new0(AnalogicalSet, 1);
     set->aml = aml;
-    mpz_init(set->dropped);
+    multiples_init(&set->scale, 0);
+    multiples_scale(&set->scale, &store->weights);
+    if (!aml->options.is_linear) {
+        multiples_scale(&set->scale, &store->weights);
+    }
     absence_init(&set->absence, store, query.left_out);
     g_autofree guint32 *target = store_encode(store, query.target);
     set->active = g_new(guint32, store->n_features + 1);
     size_t n_active = find_active(set->active, aml, target);
     subcontexts_init(&set->subcontexts, aml->columns, target, set->active, n_active, &set->absence,
                      aml->options.keeps_identical);
-    bool is_found = store_check_query(store, query.target, &set->absence, error) &&
-                    frontier_init(&set->frontier, &set->subcontexts, run, error);
-    multiples_init(&set->sizes, set->frontier.n_supporters);
-    multiples_init(&set->pointers, set->frontier.n_supporters);
-    if (!is_found) {
+    if (!store_check_query(store, query.target, &set->absence, error) ||
+        !frontier_init(&set->frontier, &set->subcontexts, run, error)) {
         return NULL;
     }
     if (set->subcontexts.count == 0) {
@@ -147,13 +149,11 @@ static AnalogicalSet *find_set(const Model *model, Query query, const Run *run, 
                          n_active == 0 ? "the target specifies no feature, so all match it"
                                        : "every one matches the target throughout");
     }
-    multiples_scale(&set->sizes, &store->weights);
-    multiples_scale(&set->pointers, &store->weights);
-    if (!aml->options.is_linear) {
-        multiples_scale(&set->pointers, &store->weights);
-    }
+    size_t bits = n_active + mpz_sizeinbase(store->total, 2);
+    set->sizes = counts_new(set->frontier.n_supporters + 1, bits);
+    set->pointers = counts_new(set->frontier.n_supporters, bits);
     weigh_supporters(set);
-    if (!count_pointers(set->pointers.counts, &set->subcontexts, &set->frontier, set->sizes.counts,
+    if (!count_pointers(set->pointers, &set->subcontexts, &set->frontier, set->sizes,
                         aml->options.is_linear, run, error)) {
         return NULL;
     }
@@ -170,8 +170,9 @@ static size_t entry_pointers(Number *pointers, const AnalogicalSet *set, size_t 
     }
     g_auto(Integer) count;
     mpz_init(count);
-    mpz_mul(count, set->pointers.counts[place], store->entry_weights.counts[entry]);
-    multiples_number(pointers, &set->pointers, count);
+    mpz_t view;
+    mpz_mul(count, counts_view(view, set->pointers, place), store->entry_weights.counts[entry]);
+    multiples_number(pointers, &set->scale, count);
     return place;
 }
 
@@ -221,9 +222,14 @@ static bool verify(const AnalogicalSet *set, Query query, const Multiples *suppo
 }
 
 static void note_dropped(Distribution *answer, const AnalogicalSet *set) {
+    mpz_t view;
+    mpz_srcptr size = counts_view(view, set->sizes, set->frontier.n_supporters);
+    if (mpz_sgn(size) == 0) {
+        return;
+    }
     g_auto(Number) dropped;
     number_init(&dropped);
-    multiples_number(&dropped, &set->sizes, set->dropped);
+    multiples_number(&dropped, &set->aml->base.store->weights, size);
     g_autoptr(GString) count = g_string_new(NULL);
     if (dropped.is_exact) {
         numeral_append(count, &dropped);
@@ -235,29 +241,42 @@ static void note_dropped(Distribution *answer, const AnalogicalSet *set) {
                           count->str, is_one ? "" : "s", is_one ? "es" : "");
 }
 
+/* A subcontext with one outcome counts as a whole; a mixed one, row by row. */
+static void add_supports(Multiples *supports, const AnalogicalSet *set) {
+    const Store *store = set->aml->base.store;
+    const guint32 *labels = set->subcontexts.labels, *supporters = set->frontier.supporters;
+    mpz_t pointers, size;
+    for (size_t place = 0; place < set->frontier.n_supporters; place++) {
+        if (labels[supporters[place]] < supports->length) {
+            mpz_addmul(supports->counts[labels[supporters[place]]],
+                       counts_view(pointers, set->pointers, place),
+                       counts_view(size, set->sizes, place));
+        }
+    }
+    for (size_t i = 0; i < set->n_rows; i++) {
+        size_t row = set->rows[i], place = supporter_of(set, row);
+        if (place != NOT_FOUND && labels[supporters[place]] >= supports->length) {
+            mpz_addmul(supports->counts[store->results[row]],
+                       counts_view(pointers, set->pointers, place),
+                       remaining_weight(store, &set->absence, row));
+        }
+    }
+}
+
 static Distribution *predict(const Model *model, Query query, Run *run, GError **error) {
     g_autoptr(AnalogicalSet) set = find_set(model, query, run, error);
     if (!set) {
         return NULL;
     }
-    const Store *store = model_store(model);
     g_auto(Multiples) supports;
     multiples_init(&supports, model->data->results->len);
-    multiples_scale(&supports, &set->pointers);
-    for (size_t i = 0; i < set->n_rows; i++) {
-        size_t row = set->rows[i], place = supporter_of(set, row);
-        if (place != NOT_FOUND) {
-            mpz_addmul(supports.counts[store->results[row]], set->pointers.counts[place],
-                       remaining_weight(store, &set->absence, row));
-        }
-    }
+    multiples_scale(&supports, &set->scale);
+    add_supports(&supports, set);
     if (run->verify && !verify(set, query, &supports, run, error)) {
         return NULL;
     }
     Distribution *answer = tally_results(model->space, &supports);
-    if (mpz_sgn(set->dropped) != 0) {
-        note_dropped(answer, set);
-    }
+    note_dropped(answer, set);
     return answer;
 }
 

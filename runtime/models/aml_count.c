@@ -15,11 +15,8 @@ typedef struct {
     guint64 *scratch;   /* one mask */
     bool is_linear;
 
-    /* Counts are machine integers if they are sure to fit, and otherwise GMP's. */
-    Wide *small_sizes;
-    Wide *small_pointers;
-    mpz_t *sizes;
-    mpz_t *pointers;
+    Counts sizes;
+    Counts pointers;
     mpz_t term;
 
     guint64 steps;
@@ -27,6 +24,18 @@ typedef struct {
     const Run *run;
     GError **error;
 } Search;
+
+/* The supracontexts that have the features chosen so far, and any of those undecided. The first
+ * supporters and blockers of the lists are those that have every chosen feature. */
+typedef struct {
+    guint64 *undecided;
+    guint32 n_supporters;
+    guint32 n_blockers : 31;
+    guint32 is_negative : 1; /* their pointers have been counted in excess, and are taken away */
+} Node;
+
+/* With so few, inclusion and exclusion takes fewer steps than branching. */
+enum { FEW_BLOCKERS = 3 };
 
 enum { STEPS_PER_CHECK = 1 << 22, STEPS_PER_NODE = 16, STEPS_PER_BIG_SUM = 16 };
 
@@ -39,36 +48,54 @@ static bool spend(Search *search, guint64 steps) {
     return aml_may_continue(search->steps, search->subcontexts, search->run, search->error);
 }
 
-/* Adds 2^exponent times the size of supporter `from` to the pointers of supporter `to`. */
-KERNEL void add_pointers(Search *search, size_t to, size_t from, unsigned exponent, bool is_small) {
-    if (is_small) {
-        search->small_pointers[to] += search->small_sizes[from] << exponent;
-    } else {
-        mpz_mul_2exp(search->term, search->sizes[from], exponent);
-        mpz_add(search->pointers[to], search->pointers[to], search->term);
+KERNEL Wide get_wide(const mp_limb_t *limbs) {
+    return (Wide)limbs[1] << 64 | limbs[0];
+}
+
+/* To the supporter at `place`, adds the pointers from those from `first` up to `end`, or takes them
+ * away. `width` is that of the counts, or 0 if they are too wide for machine integers. */
+KERNEL void add_pointers(Search *search, size_t place, size_t first, size_t end, bool is_negative,
+                         size_t words, size_t width) {
+    const guint64 *own = search->scratch;
+    size_t to = search->supporters[place * (words + 1) + words];
+    guint64 narrow = 0;
+    Wide wide = 0;
+    for (size_t j = first; j < end; j++) {
+        const guint64 *other = &search->supporters[j * (words + 1)];
+        unsigned common = mask_common(own, other, words);
+        if (width == 1) {
+            narrow += search->sizes.limbs[other[words]] << common;
+        } else if (width == 2) {
+            wide += get_wide(&search->sizes.limbs[2 * other[words]]) << common;
+        } else {
+            mpz_t size;
+            mpz_mul_2exp(search->term, counts_view(size, search->sizes, other[words]), common);
+            if (is_negative) {
+                mpz_neg(search->term, search->term);
+            }
+            counts_add(search->pointers, to, search->term);
+        }
+    }
+    mp_limb_t *sum = &search->pointers.limbs[to * width];
+    if (width == 1) {
+        *sum += is_negative ? -narrow : narrow;
+    } else if (width == 2) {
+        wide = get_wide(sum) + (is_negative ? -wide : wide);
+        sum[0] = (mp_limb_t)wide;
+        sum[1] = (mp_limb_t)(wide >> 64);
     }
 }
 
 /* Counts every subset of the undecided features. Linear counting has sizes of 1, and no pairs. */
-KERNEL bool count_subsets(Search *search, size_t n_supporters, const guint64 *undecided,
-                          size_t words, bool is_small) {
-    guint64 one_word;
-    guint64 *own = words == 1 ? &one_word : search->scratch;
-    for (size_t i = 0; i < n_supporters; i++) {
-        const guint64 *item = &search->supporters[i * (words + 1)];
+KERNEL bool count_subsets(Search *search, Node node, size_t words, size_t width) {
+    for (size_t i = 0; i < node.n_supporters; i++) {
         for (size_t w = 0; w < words; w++) {
-            own[w] = item[w] & undecided[w];
+            search->scratch[w] = search->supporters[i * (words + 1) + w] & node.undecided[w];
         }
-        size_t place = item[words];
-        add_pointers(search, place, place, mask_size(own, words), is_small);
-        size_t n_pairs = search->is_linear ? 0 : i;
-        for (size_t j = 0; j < n_pairs; j++) {
-            const guint64 *other = &search->supporters[j * (words + 1)];
-            unsigned common = mask_common(own, other, words);
-            add_pointers(search, place, other[words], common, is_small);
-            add_pointers(search, other[words], place, common, is_small);
-        }
-        if (!spend(search, (n_pairs + 1) * (words + (is_small ? 1 : STEPS_PER_BIG_SUM)))) {
+        size_t first = search->is_linear ? i : 0;
+        size_t end = search->is_linear ? i + 1 : node.n_supporters;
+        add_pointers(search, i, first, end, node.is_negative, words, width);
+        if (!spend(search, (end - first) * (words + (width == 0 ? STEPS_PER_BIG_SUM : 0)))) {
             return false;
         }
     }
@@ -91,8 +118,8 @@ KERNEL size_t keep_with(guint64 *items, size_t count, size_t stride, size_t feat
 }
 
 /* The blocker that leaves the fewest undecided features to branch on. */
-KERNEL const guint64 *widest_blocker(const Search *search, size_t n_blockers,
-                                     const guint64 *undecided, size_t words) {
+KERNEL guint64 *widest_blocker(const Search *search, size_t n_blockers, const guint64 *undecided,
+                               size_t words) {
     guint64 best = 0;
     for (size_t b = 0; b < n_blockers; b++) {
         guint64 common = mask_common(&search->blockers[b * words], undecided, words);
@@ -101,40 +128,46 @@ KERNEL const guint64 *widest_blocker(const Search *search, size_t n_blockers,
     return &search->blockers[(best & G_MAXUINT32) * words];
 }
 
-typedef bool (*Branch)(Search *search, size_t n_supporters, size_t n_blockers, guint64 *undecided);
+typedef bool (*Visit)(Search *search, Node node);
 
-/* The first supporters and blockers of the lists are those that have every feature chosen so far.
- */
-KERNEL bool branch(Search *search, size_t n_supporters, size_t n_blockers, guint64 *undecided,
-                   size_t words, Branch deeper) {
+/* Counts as if there were no such blocker, and then takes away what lies within it. */
+KERNEL bool exclude(Search *search, Node node, guint64 *blocker, size_t words, Visit visit) {
+    guint64 *last = &search->blockers[--node.n_blockers * words];
     for (size_t w = 0; w < words; w++) {
-        guint64 supported = 0;
-        for (size_t i = 0; i < n_supporters; i++) {
-            supported |= search->supporters[i * (words + 1) + w];
-        }
-        undecided[w] &= supported;
+        guint64 own = blocker[w];
+        blocker[w] = last[w];
+        last[w] = own;
     }
-    if (n_blockers == 0) {
-        return search->small_pointers
-                   ? count_subsets(search, n_supporters, undecided, words, true)
-                   : count_subsets(search, n_supporters, undecided, words, false);
-    }
-    const guint64 *blocker = widest_blocker(search, n_blockers, undecided, words);
-    guint64 *to_try = undecided + words, *next = to_try + words;
+    const guint64 *undecided = node.undecided;
+    node.undecided += 2 * words;
     for (size_t w = 0; w < words; w++) {
-        to_try[w] = undecided[w] & ~blocker[w];
+        node.undecided[w] = undecided[w];
     }
+    if (!visit(search, node)) {
+        return false;
+    }
+    for (size_t w = 0; w < words; w++) {
+        node.undecided[w] = undecided[w] & last[w];
+    }
+    node.is_negative = !node.is_negative;
+    return visit(search, node);
+}
+
+/* Counts apart the supracontexts whose first feature outside the blocker is each of `to_try`. */
+KERNEL bool branch(Search *search, Node node, const guint64 *to_try, size_t words, Visit visit) {
+    Node next = {node.undecided + 2 * words, .is_negative = node.is_negative};
     for (size_t w = 0; w < words; w++) {
         for (guint64 rest = to_try[w]; rest != 0; rest &= rest - 1) {
             size_t feature = w * 64 + __builtin_ctzll(rest);
-            undecided[w] &= ~(rest & -rest);
+            node.undecided[w] &= ~(rest & -rest);
             for (size_t v = 0; v < words; v++) {
-                next[v] = undecided[v];
+                next.undecided[v] = node.undecided[v];
             }
-            size_t supporters = keep_with(search->supporters, n_supporters, words + 1, feature);
-            size_t blockers = keep_with(search->blockers, n_blockers, words, feature);
-            if (!spend(search, STEPS_PER_NODE + (n_supporters + n_blockers) * words) ||
-                !deeper(search, supporters, blockers, next)) {
+            next.n_supporters =
+                keep_with(search->supporters, node.n_supporters, words + 1, feature);
+            next.n_blockers = keep_with(search->blockers, node.n_blockers, words, feature);
+            if (!spend(search, ((guint64)node.n_supporters + node.n_blockers) * words) ||
+                !visit(search, next)) {
                 return false;
             }
         }
@@ -142,15 +175,38 @@ KERNEL bool branch(Search *search, size_t n_supporters, size_t n_blockers, guint
     return true;
 }
 
-VECTORIZED static bool branch_narrow(Search *search, size_t n_supporters, size_t n_blockers,
-                                     guint64 *undecided) {
-    return branch(search, n_supporters, n_blockers, undecided, 1, branch_narrow);
+KERNEL bool count_node(Search *search, Node node, size_t words, Visit visit) {
+    search->steps += STEPS_PER_NODE;
+    if (node.n_blockers == 0) {
+        size_t width = search->pointers.width;
+        return width == 1   ? count_subsets(search, node, words, 1)
+               : width == 2 ? count_subsets(search, node, words, 2)
+                            : count_subsets(search, node, words, 0);
+    }
+    for (size_t w = 0; w < words; w++) {
+        guint64 supported = 0;
+        for (size_t i = 0; i < node.n_supporters; i++) {
+            supported |= search->supporters[i * (words + 1) + w];
+        }
+        node.undecided[w] &= supported;
+    }
+    guint64 *blocker = widest_blocker(search, node.n_blockers, node.undecided, words);
+    guint64 *to_try = node.undecided + words;
+    for (size_t w = 0; w < words; w++) {
+        to_try[w] = node.undecided[w] & ~blocker[w];
+    }
+    if (node.n_blockers <= FEW_BLOCKERS && mask_size(to_try, words) > 2) {
+        return exclude(search, node, blocker, words, visit);
+    }
+    return branch(search, node, to_try, words, visit);
 }
 
-VECTORIZED static bool branch_wide(Search *search, size_t n_supporters, size_t n_blockers,
-                                   guint64 *undecided) {
-    return branch(search, n_supporters, n_blockers, undecided, search->subcontexts->n_words,
-                  branch_wide);
+VECTORIZED static bool visit_narrow(Search *search, Node node) {
+    return count_node(search, node, 1, visit_narrow);
+}
+
+VECTORIZED static bool visit_wide(Search *search, Node node) {
+    return count_node(search, node, search->subcontexts->n_words, visit_wide);
 }
 
 static void copy_mask(guint64 *item, const Subcontexts *subcontexts, size_t s) {
@@ -179,9 +235,9 @@ static bool count_label(Search *search, const Frontier *frontier, size_t first, 
     for (size_t w = 0; w < words; w++) {
         search->undecided[w] = G_MAXUINT64;
     }
-    Branch start = words == 1 ? branch_narrow : branch_wide;
+    Visit visit = words == 1 ? visit_narrow : visit_wide;
     return spend(search, frontier->n_blockers * words) &&
-           start(search, end - first, n_blockers, search->undecided);
+           visit(search, (Node){search->undecided, end - first, n_blockers, false});
 }
 
 static bool count_labels(Search *search, const Frontier *frontier) {
@@ -198,49 +254,24 @@ static bool count_labels(Search *search, const Frontier *frontier) {
     return true;
 }
 
-/* The sizes as machine integers, or NULL if a count could overflow: one is at most 2^n_active times
- * the sum of the sizes. */
-static Wide *small_sizes(mpz_t *sizes, size_t count, size_t n_active) {
-    size_t bits = 0;
-    for (size_t i = 0; i < count; i++) {
-        bits = MAX(bits, mpz_sizeinbase(sizes[i], 2));
-    }
-    if (n_active + bits + g_bit_storage(count) > 128) {
-        return NULL;
-    }
-    Wide *small = g_new(Wide, count);
-    for (size_t i = 0; i < count; i++) {
-        small[i] = (Wide)mpz_getlimbn(sizes[i], 1) << 64 | mpz_getlimbn(sizes[i], 0);
-    }
-    return small;
-}
-
-bool count_pointers(mpz_t *pointers, const Subcontexts *subcontexts, const Frontier *frontier,
-                    mpz_t *sizes, bool is_linear, const Run *run, GError **error) {
-    G_STATIC_ASSERT(GMP_NUMB_BITS == 64);
+bool count_pointers(Counts pointers, const Subcontexts *subcontexts, const Frontier *frontier,
+                    Counts sizes, bool is_linear, const Run *run, GError **error) {
     size_t words = subcontexts->n_words, count = frontier->n_supporters;
-    size_t depth = MIN(subcontexts->n_active, frontier->n_blockers) + 1;
-    g_auto(Multiples) ones;
-    multiples_init(&ones, is_linear ? count : 0);
-    for (size_t i = 0; i < ones.length; i++) {
-        mpz_set_ui(ones.counts[i], 1);
+    g_auto(Counts) ones = counts_new(is_linear ? count : 0, pointers.width * GMP_NUMB_BITS);
+    for (size_t i = 0; is_linear && i < count; i++) {
+        ones.limbs[i * ones.width] = 1;
     }
-    sizes = is_linear ? ones.counts : sizes;
-
+    size_t depth = frontier->n_blockers + 1; /* each step down disposes of a blocker */
     g_autofree guint64 *supporters = g_new(guint64, count * (words + 1));
     g_autofree guint64 *blockers = g_new(guint64, frontier->n_blockers * words);
     g_autofree guint64 *masks = g_new(guint64, (2 * depth + 1) * words);
-    g_autofree Wide *small = small_sizes(sizes, count, subcontexts->n_active);
-    g_autofree Wide *small_pointers = small ? g_new0(Wide, count) : NULL;
     Search search = {.subcontexts = subcontexts,
                      .supporters = supporters,
                      .blockers = blockers,
                      .undecided = masks + words,
                      .scratch = masks,
                      .is_linear = is_linear,
-                     .small_sizes = small,
-                     .small_pointers = small_pointers,
-                     .sizes = sizes,
+                     .sizes = is_linear ? ones : sizes,
                      .pointers = pointers,
                      .steps = frontier->steps,
                      .run = run,
@@ -248,11 +279,5 @@ bool count_pointers(mpz_t *pointers, const Subcontexts *subcontexts, const Front
     mpz_init(search.term);
     bool is_done = count_labels(&search, frontier);
     mpz_clear(search.term);
-    for (size_t i = 0; small && i < count; i++) {
-        mp_limb_t *limbs = mpz_limbs_write(pointers[i], 2);
-        limbs[0] = (mp_limb_t)small_pointers[i];
-        limbs[1] = (mp_limb_t)(small_pointers[i] >> 64);
-        mpz_limbs_finish(pointers[i], 2);
-    }
     return is_done;
 }

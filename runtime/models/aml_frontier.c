@@ -1,7 +1,5 @@
 /* Finds the supporters and blockers. Subcontexts are taken from the largest mask down, so that each
  * need only be compared with the blockers found before it. */
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "base/vector.h"
 #include "models/aml_count.h"
@@ -84,10 +82,18 @@ VECTORIZED static bool sift_any(Frontier *frontier, const Subcontexts *subcontex
                : sift(frontier, subcontexts, subcontexts->n_words, run, error);
 }
 
-static gint by_label(gconstpointer a, gconstpointer b, gpointer labels) {
-    guint32 first = ((const guint32 *)labels)[*(const guint32 *)a];
-    guint32 second = ((const guint32 *)labels)[*(const guint32 *)b];
-    return (first > second) - (first < second);
+/* There are few labels, so a pass for each is faster than sorting. */
+static void group_by_label(Frontier *frontier, const guint32 *labels) {
+    guint32 *supporters = frontier->supporters;
+    for (size_t end = 0; end < frontier->n_supporters;) {
+        guint32 label = labels[supporters[end]];
+        for (size_t i = end; i < frontier->n_supporters; i++) {
+            guint32 supporter = supporters[i];
+            supporters[i] = supporters[end];
+            supporters[end] = supporter;
+            end += labels[supporter] == label;
+        }
+    }
 }
 
 bool frontier_init(Frontier *frontier, const Subcontexts *subcontexts, const Run *run,
@@ -98,8 +104,7 @@ bool frontier_init(Frontier *frontier, const Subcontexts *subcontexts, const Run
     if (!sift_any(frontier, subcontexts, run, error)) {
         return false;
     }
-    g_qsort_with_data(frontier->supporters, (gint)frontier->n_supporters, sizeof(guint32), by_label,
-                      subcontexts->labels);
+    group_by_label(frontier, subcontexts->labels);
     return true;
 }
 

@@ -8,7 +8,6 @@
 enum { LANES = 16, LANE_BITS = 16 };
 
 typedef guint16 Lanes __attribute__((vector_size(LANES * 2), aligned(2)));
-typedef guint32 WideLanes __attribute__((vector_size(LANES * 4), aligned(4)));
 
 /* A feature with more than 2^16 values has a second column, for the high halves of its codes. */
 struct Columns {
@@ -74,11 +73,16 @@ VECTORIZED static void match_group(guint32 *matches, const Columns *columns, con
     const guint16 *block = columns->halves;
     for (size_t b = 0; b < n_blocks; b++, block += stride) {
         Lanes mismatches = {0};
+#pragma GCC unroll 4
         for (size_t t = 0; t < n_tests; t++) {
             Lanes halves = *(const Lanes *)(block + tests[t].offset);
             mismatches |= ~(Lanes)(halves == tests[t].half) & tests[t].bit;
         }
-        *(WideLanes *)&matches[b * LANES] = __builtin_convertvector(all ^ mismatches, WideLanes);
+        guint16 lanes[LANES];
+        *(Lanes *)lanes = all ^ mismatches;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            matches[b * LANES + lane] = lanes[lane];
+        }
     }
 }
 
@@ -135,6 +139,7 @@ static void gather(Subcontexts *found, const Columns *columns, const guint64 *ro
     g_autofree LabelSet *outcomes = g_new0(LabelSet, n_slots);
     const guint32 *row_slots = found->row_slots;
     const LabelSet *row_outcomes = columns->outcomes;
+#pragma GCC unroll 4
     for (size_t row = 0; row < n_rows; row++) {
         outcomes[row_slots[row]] |= row_outcomes[row];
     }
@@ -143,7 +148,8 @@ static void gather(Subcontexts *found, const Columns *columns, const guint64 *ro
     }
     guint32 *slots = found->slots = g_new(guint32, MIN(n_slots, n_rows + 1));
     size_t count = 0;
-    for (size_t slot = 0; slot + 1 < n_slots; slot++) {
+#pragma GCC unroll 4
+    for (size_t slot = 0; slot < n_slots - 1; slot++) {
         slots[count] = slot;
         count += outcomes[slot] != 0;
     }
