@@ -130,8 +130,10 @@ static bool add_implications(Search *search, Mapping antecedent, GError **error)
             }
         }
     }
-    bool is_long = (search->n_found += found->len - n_before) > IMPLICATION_LIMIT;
-    if ((search->work += trial.work) > T_ORDER_BUDGET || is_long) {
+    atomic_fetch_add(&search->n_found, found->len - n_before);
+    atomic_fetch_add(&search->work, trial.work);
+    if (atomic_load(&search->n_found) > IMPLICATION_LIMIT ||
+        atomic_load(&search->work) > T_ORDER_BUDGET) {
         return REFUSE(error,
                       "the T-order has more than %d implications, or too many pairs of mappings "
                       "to compare; use fewer inputs",
@@ -180,7 +182,8 @@ GArray *t_order_new(const System *system, size_t *n_universal, Run *run, GError 
     if (!run_parallel(run, "T-order", system->n_tableaux, search_tableau, &search, error)) {
         return NULL;
     }
-    GArray *implications = g_array_sized_new(false, false, sizeof(Implication), search.n_found);
+    GArray *implications =
+        g_array_sized_new(false, false, sizeof(Implication), (guint)atomic_load(&search.n_found));
     for (size_t t = 0; t < system->n_tableaux; t++) {
         const GArray *some = g_ptr_array_index(found, t);
         g_array_append_vals(implications, some->data, some->len);
