@@ -45,7 +45,7 @@ static Word *combine(const OutcomeSpace *space, const Word *output, const GArray
             specifications[count++] = piece->specifications[0];
         }
     }
-    Symbol form = space->has_atoms ? space->choices[choices[0]].label : NULL;
+    Symbol form = space->has_atoms && factors->len > 0 ? space->choices[choices[0]].label : NULL;
     Word *word = word_new(NULL, form, specifications, count);
     word->input = word_ref(output);
     mpq_set(word->tokens, output->tokens);

@@ -42,6 +42,14 @@ void contest_init_part(Contest *part, const Contest *whole, const bool *chosen) 
     }
 }
 
+void contest_init_rows(Contest *part, const Contest *whole, const Bits *chosen) {
+    contest_init_part(part, whole, NULL);
+    part->n_rows = 0;
+    BITS_FOR_EACH(row, chosen, bits_words(whole->n_rows)) {
+        part->rows[part->n_rows++] = whole->rows[row];
+    }
+}
+
 void contest_clear(Contest *contest) {
     g_free(contest->rows);
     g_free(contest->deciders);
@@ -158,7 +166,7 @@ static gboolean deciders_equal(gconstpointer left, gconstpointer right) {
 
 /* Per line, the number of its class; classes are numbered in order of their first lines. */
 static size_t *classify(const Contest *contest, size_t count, GHashFunc hash, GEqualFunc equal) {
-    size_t *classes = g_new(size_t, count);
+    size_t *classes = g_new0(size_t, count);
     g_autofree Line *lines = g_new(Line, count);
     g_autoptr(GHashTable) firsts = g_hash_table_new(hash, equal);
     for (size_t i = 0; i < count; i++) {

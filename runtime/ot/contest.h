@@ -21,6 +21,9 @@ void contest_init(Contest *contest, const Tableau *tableau, const Order *order);
 /* The same rows, with the deciders that are chosen. */
 void contest_init_part(Contest *part, const Contest *whole, const bool *chosen);
 
+/* The same deciders, with the rows that are chosen. */
+void contest_init_rows(Contest *part, const Contest *whole, const Bits *chosen);
+
 void contest_clear(Contest *contest);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contest, contest_clear)
 

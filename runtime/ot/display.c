@@ -111,7 +111,7 @@ static size_t *arrange_columns(const Order *order, size_t n_columns) {
         places[j] = (Place){group == NOT_FOUND ? SIZE_MAX : turns[group], j};
     }
     qsort(places, n_columns, sizeof *places, compare_places);
-    size_t *columns = g_new(size_t, n_columns);
+    size_t *columns = g_new0(size_t, n_columns);
     for (size_t j = 0; j < n_columns; j++) {
         columns[j] = places[j].column;
     }

@@ -9,7 +9,7 @@
 /* Past these, looking for a shortcut could cost more than the walk. */
 enum { PRODUCT_COLUMN_LIMIT = 2048, BOUNDING_ROW_LIMIT = 200000 };
 
-enum { SPARSE_ROWS = 12, BRIEF_WALK_STEPS = 1000000 };
+enum { BRIEF_WALK_STEPS = 1000000, MANY_ROWS = 12, FEW_ARRIVALS = 8 };
 
 static Solution *solve(Contest *contest, Run *run, GError **error);
 
@@ -147,50 +147,80 @@ typedef struct {
     const Sieve *sieve;
     const Contest *contest;
     Solution *solution;
+    GArray *arrivals; /* Start: what the first block leaves */
 } Walker;
 
 static bool filter_rows(void *data, size_t column, const Bits *survivors, Bits *best) {
     return sieve_filter(((const Walker *)data)->sieve, column, survivors, best);
 }
 
+static mpq_ptr chance_of(const Walker *walker, size_t candidate) {
+    return walker->solution->chances[walker->solution->class_of[candidate]].ratio;
+}
+
 /* The rows are distinct, so every order leaves one. */
 static bool credit_row(void *data, const Bits *survivors, mpq_srcptr share,
                        G_GNUC_UNUSED GError **error) {
     const Walker *walker = data;
-    size_t candidate = walker->contest->rows[bits_next(survivors, walker->sieve->words, 0)];
-    number_set_ratio(&walker->solution->chances[walker->solution->class_of[candidate]], share);
+    size_t row = bits_next(survivors, walker->sieve->words, 0);
+    mpq_set(chance_of(walker, walker->contest->rows[row]), share);
     return true;
 }
 
-/* A sparse first stratum gets a head start, unless the plain walk is over at once. */
-static bool walk_with_head_start(Walk *walk, const Contest *contest, const Sieve *sieve, Run *run,
-                                 GError **error) {
-    size_t n_top = 0;
-    while (n_top < contest->n_deciders &&
-           contest_block(contest, n_top) == contest_block(contest, 0)) {
-        n_top++;
-    }
-    if (sieve->n_rows < SPARSE_ROWS || walk->deciders[n_top - 1].group != walk->deciders[0].group ||
-        !sparse_applies(sieve, walk->deciders, n_top)) {
-        return walk_orders(walk, run, error);
-    }
-    walk->step_limit = BRIEF_WALK_STEPS;
-    if (walk_orders(walk, run, NULL)) {
-        return true;
-    }
-    g_autoptr(GArray) starts = sparse_starts(sieve, walk->deciders, n_top, run, error);
-    walk->step_limit = 0;
-    walk->starts = starts;
-    return starts && walk_orders(walk, run, error);
+static bool record_arrival(void *data, const Bits *survivors, mpq_srcptr share,
+                           G_GNUC_UNUSED GError **error) {
+    const Walker *walker = data;
+    mpq_set(starts_add(walker->arrivals, survivors, walker->sieve->words)->share, share);
+    return true;
 }
 
+/* Each set that the first block leaves is a smaller tableau, with shortcuts of its own. */
+static bool solve_arrivals(const Walker *walker, Run *run, GError **error) {
+    g_auto(Ratio) share;
+    mpq_init(share);
+    for (size_t a = 0; a < walker->arrivals->len; a++) {
+        const Start *arrival = &g_array_index(walker->arrivals, Start, a);
+        g_auto(Contest) rest;
+        contest_init_rows(&rest, walker->contest, arrival->survivors);
+        g_autoptr(Solution) below = solve(&rest, run, error);
+        if (!below) {
+            return false;
+        }
+        walker->solution->n_states += below->n_states;
+        for (size_t row = 0; row < below->n_classes; row++) {
+            mpq_mul(share, arrival->share, below->chances[row].ratio);
+            mpq_add(chance_of(walker, rest.rows[row]), chance_of(walker, rest.rows[row]), share);
+        }
+    }
+    return true;
+}
+
+/* Whether a brief walk through the first block leaves few sets that are large. */
+static bool top_leaves_few(Walker *walker, Walk top, size_t n_top, Run *run) {
+    top.n_deciders = n_top;
+    top.visit = record_arrival;
+    if (!walk_orders(&top, run, NULL)) {
+        return false;
+    }
+    size_t n_large = 0;
+    for (size_t a = 0; a < walker->arrivals->len; a++) {
+        const Start *arrival = &g_array_index(walker->arrivals, Start, a);
+        n_large += bits_count(arrival->survivors, top.words) >= MANY_ROWS;
+    }
+    return n_large <= FEW_ARRIVALS;
+}
+
+/* Most walks are over at once. One that is not is split up, or given a head start, if it can be. */
 static bool walk_contest(Solution *solution, const Contest *contest, const Sieve *sieve, Run *run,
                          GError **error) {
-    g_autofree Decider *deciders = g_new(Decider, contest->n_deciders);
+    g_autofree Decider *deciders = g_new0(Decider, contest->n_deciders);
+    size_t n_top = 0;
     for (size_t d = 0; d < contest->n_deciders; d++) {
         deciders[d] = (Decider){d, contest->deciders[d].group, contest->deciders[d].copies};
+        n_top += contest_block(contest, d) == contest_block(contest, 0);
     }
-    Walker walker = {sieve, contest, solution};
+    g_autoptr(GArray) arrivals = starts_new(), starts = NULL;
+    Walker walker = {sieve, contest, solution, arrivals};
     Walk walk = {.order = contest->order,
                  .deciders = deciders,
                  .n_deciders = contest->n_deciders,
@@ -198,11 +228,25 @@ static bool walk_contest(Solution *solution, const Contest *contest, const Sieve
                  .words = sieve->words,
                  .filter = filter_rows,
                  .visit = credit_row,
-                 .data = &walker};
-    bool ok = walk_with_head_start(&walk, contest, sieve, run, error);
+                 .data = &walker,
+                 .step_limit = BRIEF_WALK_STEPS};
     solution->method = METHOD_WALK;
+    if (!walk_orders(&walk, run, NULL)) {
+        if (n_top < contest->n_deciders && top_leaves_few(&walker, walk, n_top, run)) {
+            return solve_arrivals(&walker, run, error);
+        }
+        if (sieve->n_rows >= MANY_ROWS && deciders[n_top - 1].group == deciders[0].group &&
+            sparse_applies(sieve, deciders, n_top) &&
+            !(walk.starts = starts = sparse_starts(sieve, deciders, n_top, run, error))) {
+            return false;
+        }
+        walk.step_limit = 0;
+        if (!walk_orders(&walk, run, error)) {
+            return false;
+        }
+    }
     solution->n_states = walk.n_states;
-    return ok;
+    return true;
 }
 
 /* Without its bounded rows a tableau has fewer states, and more of its columns are equal. */
@@ -218,11 +262,7 @@ static bool walk_contenders(Solution *solution, const Contest *contest, const Si
         solution->n_bounded += class != NOT_FOUND && !bits_has(contenders, class);
     }
     g_auto(Contest) rest;
-    contest_init_part(&rest, contest, NULL);
-    rest.n_rows = 0;
-    BITS_FOR_EACH(row, contenders, sieve->words) {
-        rest.rows[rest.n_rows++] = contest->rows[row];
-    }
+    contest_init_rows(&rest, contest, contenders);
     contest_drop_noncommittal(&rest);
     contest_merge_deciders(&rest);
     g_autoptr(Sieve) smaller = contest_sieve(&rest, error);
@@ -270,7 +310,7 @@ Solution *exact_solve(const Tableau *tableau, const Order *order, Run *run, GErr
     contest_init(&contest, tableau, order);
     g_autoptr(GError) failure = NULL;
     Solution *solution = solve(&contest, run, &failure);
-    if (g_error_matches(failure, PROPORTIO_ERROR, ERROR_LIMIT)) {
+    if (failure && failure->code == ERROR_LIMIT) {
         error_set(error, ERROR_LIMIT,
                   "in the tableau for \"%s\", %s; distribution(t, method: \"sample\") estimates it",
                   tableau->input, failure->message);

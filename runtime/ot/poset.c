@@ -36,7 +36,7 @@ void poset_free(Poset *poset) {
 
 /* Every element that still waits is below another that does, so climbing must come round. */
 static GArray *find_cycle(const Poset *poset, const size_t *waiting) {
-    g_autofree size_t *higher = g_new(size_t, poset->size);
+    g_autofree size_t *higher = g_new0(size_t, poset->size);
     size_t start = 0;
     for (size_t i = 0; i < poset->size; i++) {
         BITS_FOR_EACH(other, poset_above(poset, i), poset->words) {

@@ -13,8 +13,8 @@ typedef unsigned __int128 Set;
 
 #define ONLY(member) ((Set)1 << (member))
 #define SET_FOR_EACH(member, set)                                                                  \
-    for (Set rest_##member = (set), member;                                                        \
-         rest_##member && (member = set_first(rest_##member), true);                               \
+    for (Set rest_##member = (set), (member);                                                      \
+         rest_##member && ((member) = set_first(rest_##member), true);                             \
          rest_##member &= rest_##member - 1)
 
 static inline unsigned set_first(Set set) {
@@ -217,13 +217,12 @@ static bool add_start(Clocks *clocks, size_t column, Set last, Set silent, GErro
         return chance != NULL;
     }
     Bits survivors[] = {(Bits)last, (Bits)(last >> WORD_BITS)};
-    Start start = {.survivors = g_new(Bits, clocks->sieve->words)};
-    sieve_filter(clocks->sieve, column, survivors, start.survivors);
-    mpq_init(start.share);
-    integrate(start.share, clocks, chance, sum_copies(clocks, silent));
-    mpz_mul_ui(mpq_numref(start.share), mpq_numref(start.share), clocks->copies[column]);
-    mpq_canonicalize(start.share);
-    g_array_append_val(clocks->starts, start);
+    Bits best[G_N_ELEMENTS(survivors)];
+    sieve_filter(clocks->sieve, column, survivors, best);
+    mpq_ptr share = starts_add(clocks->starts, best, clocks->sieve->words)->share;
+    integrate(share, clocks, chance, sum_copies(clocks, silent));
+    mpz_mul_ui(mpq_numref(share), mpq_numref(share), clocks->copies[column]);
+    mpq_canonicalize(share);
     return budget_reserve(clocks->budget, 150 + 2 * mpz_size(clocks->unit) * sizeof(mp_limb_t),
                           error) &&
            budget_allows(clocks->budget, error);
@@ -285,18 +284,11 @@ bool sparse_applies(const Sieve *sieve, const Decider *deciders, size_t count) {
            set_count(marked) == sieve->n_rows && whole_copies(copies, deciders, count) > 0;
 }
 
-static void start_clear(void *data) {
-    Start *start = data;
-    g_free(start->survivors);
-    mpq_clear(start->share);
-}
-
 GArray *sparse_starts(const Sieve *sieve, const Decider *deciders, size_t count, Run *run,
                       GError **error) {
     g_auto(Budget) budget = {.run = run};
     g_autoptr(GHashTable) known = g_hash_table_new_full(chance_hash, chance_equal, g_free, NULL);
-    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(Start));
-    g_array_set_clear_func(starts, start_clear);
+    g_autoptr(GArray) starts = starts_new();
     Clocks clocks = {.sieve = sieve, .known = known, .budget = &budget, .starts = starts};
     for (size_t c = 0; c < count; c++) {
         clocks.rows_of[c] = marked_rows(sieve, c);

@@ -355,6 +355,24 @@ static bool visit_survivors(const Walk *walk, const States *survivors, GError **
     return true;
 }
 
+static void start_clear(void *data) {
+    Start *start = data;
+    g_free(start->survivors);
+    mpq_clear(start->share);
+}
+
+GArray *starts_new(void) {
+    GArray *starts = g_array_new(false, false, sizeof(Start));
+    g_array_set_clear_func(starts, start_clear);
+    return starts;
+}
+
+Start *starts_add(GArray *starts, const Bits *survivors, size_t words) {
+    Start start = {.survivors = g_memdup2(survivors, words * sizeof(Bits))};
+    mpq_init(start.share);
+    return &g_array_index(g_array_append_val(starts, start), Start, starts->len - 1);
+}
+
 static bool add_starts(States *states, const Walk *walk, GError **error) {
     g_auto(Ratio) mass;
     mpq_init(mass);

@@ -22,6 +22,10 @@ typedef struct {
     mpq_t share;
 } Start;
 
+/* An array of Start, and a new one in it with the share 0. The pointer lasts until the next. */
+GArray *starts_new(void);
+Start *starts_add(GArray *starts, const Bits *survivors, size_t words);
+
 typedef struct {
     const Order *order;
     const Decider *deciders; /* by increasing group */

@@ -286,6 +286,25 @@ static void a_diagonal_tableau_is_uniform(G_GNUC_UNUSED void **state) {
     numbers_free(probabilities, SIZE);
 }
 
+/* Two constraints above a diagonal: C0 leaves the first 40 candidates, and C1 the last 20. */
+static void a_small_stratum_above_a_sparse_one(G_GNUC_UNUSED void **state) {
+    enum { SIZE = 60 };
+    g_autoptr(Tableau) tableau = blank_tableau(SIZE, SIZE + 2);
+    size_t strata[SIZE + 2] = {0};
+    for (size_t i = 0; i < SIZE; i++) {
+        tableau_row(tableau, i)[i < 40] = tableau_row(tableau, i)[2 + i] = 1;
+        strata[2 + i] = 1;
+    }
+    g_autoptr(Order) order = order_new_strata(strata, tableau->columns, SIZE + 2);
+    g_autoptr(Run) run = run_new();
+    Number *probabilities = numbers_new(SIZE);
+    assert_true(exact_probabilities(probabilities, tableau, order, run, NULL));
+    for (size_t i = 0; i < SIZE; i++) {
+        assert_int_equal(mpq_cmp_ui(probabilities[i].ratio, 1, i < 40 ? 80 : 40), 0);
+    }
+    numbers_free(probabilities, SIZE);
+}
+
 /* The orders of a zigzag are the Euler numbers. */
 static void counts_linear_extensions(G_GNUC_UNUSED void **state) {
     enum { LENGTH = 12 };
@@ -332,6 +351,7 @@ int main(void) {
         cmocka_unit_test(sampling_is_near),
         cmocka_unit_test(the_head_start_changes_nothing),
         cmocka_unit_test(a_diagonal_tableau_is_uniform),
+        cmocka_unit_test(a_small_stratum_above_a_sparse_one),
         cmocka_unit_test(counts_linear_extensions),
         cmocka_unit_test(cycles_are_spelt_out),
         cmocka_unit_test(verification_notices_a_wrong_answer),
