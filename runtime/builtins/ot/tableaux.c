@@ -51,6 +51,11 @@ static Symbol join_labels(const GPtrArray *words, Symbol (*label)(const Word *wo
     return symbol(joined->str);
 }
 
+static Symbol candidate_label(const Word *word) {
+    Symbol label = word_label(word);
+    return *label ? label : symbol("∅");
+}
+
 static bool read_candidate(Candidate *candidate, const Call *call, const Value *value,
                            const GPtrArray *inputs, GError **error) {
     bool is_list = value_kind(value) == VALUE_LIST;
@@ -73,7 +78,7 @@ static bool read_candidate(Candidate *candidate, const Call *call, const Value *
         }
         g_ptr_array_add(outputs, word_overlay(inputs->pdata[w], description));
     }
-    candidate->label = join_labels(given, word_label);
+    candidate->label = join_labels(given, candidate_label);
     candidate_set_words(candidate, (Word *const *)outputs->pdata, outputs->len);
     return true;
 }

@@ -1,0 +1,5 @@
+form Exact
+    sentence path
+endform
+Read from file: path$
+Measure typology
