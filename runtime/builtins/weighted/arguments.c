@@ -138,29 +138,44 @@ bool check_magnitude(double number, const char *what, GError **error) {
            FAIL(error, "%s must be a finite number, between -1e50 and 1e50", what);
 }
 
+bool check_weight(const Number *weight, Symbol constraint, GError **error) {
+    g_autofree char *what = g_strdup_printf("the weight of \"%s\"", constraint);
+    return check_magnitude(number_to_double(weight), what, error);
+}
+
+bool call_deviation(double *deviation, const Call *call, size_t index, WeightedModel model,
+                    GError **error) {
+    const Value *value = call->args[index];
+    *deviation = value_is_none(value) ? DEFAULT_NOISE : value_as_double(value);
+    if (!value_is_none(value) && model != WEIGHTED_NOISY && model != WEIGHTED_STOCHASTIC) {
+        return FAIL(
+            error,
+            "noise: is for Stochastic OT and noisy HG, the models \"stochastic\" and \"noisy\"");
+    }
+    if (*deviation != 0 && *deviation < 1 / WEIGHT_LIMIT) {
+        return FAIL(error, "noise: is a standard deviation, so it cannot be %s",
+                    *deviation < 0 ? "negative" : "so small");
+    }
+    return check_magnitude(*deviation, "noise:", error);
+}
+
 bool call_noise(Noise *noise, const Call *call, size_t index, WeightedModel model, GError **error) {
-    const Value *deviation = call->args[index], *floor = call->args[index + 1];
-    *noise =
-        (Noise){.deviation = value_is_none(deviation) ? DEFAULT_NOISE : value_as_double(deviation),
-                .floor = value_is_none(floor) ? 0 : value_as_double(floor),
-                .samples = call_count(call, index + 2),
-                .seed = call->run->seed};
+    const Value *floor = call->args[index + 1];
+    *noise = (Noise){.floor = value_is_none(floor) ? 0 : value_as_double(floor),
+                     .samples = call_count(call, index + 2),
+                     .seed = call->run->seed};
+    if (!call_deviation(&noise->deviation, call, index, model, error)) {
+        return false;
+    }
     if (!value_is_none(floor) && model != WEIGHTED_NOISY) {
-        return FAIL(error, "floor: is for noisy HG, which is model: \"noisy\"");
+        return FAIL(error, "floor: is for noisy HG, the model \"noisy\"");
     }
-    if (!value_is_none(deviation) && model != WEIGHTED_NOISY && model != WEIGHTED_STOCHASTIC) {
-        return FAIL(error, "noise: is for model: \"stochastic\" and model: \"noisy\"");
-    }
-    if (noise->deviation < 0) {
-        return FAIL(error, "noise: is a standard deviation, so it cannot be negative");
-    }
-    if (model == WEIGHTED_NOISY && noise->deviation < 1 / WEIGHT_LIMIT) {
+    if (model == WEIGHTED_NOISY && noise->deviation == 0) {
         return FAIL(error, "noisy HG needs some noise; without any it is Harmonic Grammar");
     }
     if (noise->samples < 100 || noise->samples > SAMPLE_LIMIT) {
         return FAIL(error, "samples: must be between 100 and %d", SAMPLE_LIMIT);
     }
-    return check_magnitude(noise->deviation, "noise:", error) &&
-           (noise->floor == -INFINITY ||
-            check_magnitude(noise->floor, "floor:, unless it is -inf,", error));
+    return noise->floor == -INFINITY ||
+           check_magnitude(noise->floor, "floor:, unless it is -inf,", error);
 }

@@ -129,7 +129,7 @@ static bool check_gla(const GlaSettings *settings, size_t n_constraints, GError 
                       "data: is past the limit of %d; to go on from a grammar g, give initial: g",
                       GLA_DATA_LIMIT);
     }
-    if (settings->noise.deviation < 1 / WEIGHT_LIMIT) {
+    if (settings->noise.deviation == 0) {
         return FAIL(error, "the GLA needs some noise; rcd learns a ranking without any");
     }
     if (settings->update == UPDATE_CALIBRATED && settings->model == WEIGHTED_NOISY) {

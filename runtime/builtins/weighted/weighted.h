@@ -6,6 +6,9 @@
 
 extern const Builtin learner_builtins[];
 extern const Builtin weight_builtins[];
+extern const Builtin praat_grammar_builtins[];
+
+#define DEFAULT_SAMPLES 100000
 
 /* A parameter that takes a number for each of some constraints: as a bundle, as a table, or as a
  * weighted grammar. */
@@ -18,7 +21,7 @@ extern const Builtin weight_builtins[];
 /* The parameters that call_noise reads, in its order. */
 #define NOISE_PARAMETERS                                                                           \
     OPTIONAL("noise", TAKES_NUMBER, "none"), OPTIONAL("floor", TAKES_NUMBER, "none"),              \
-        OPTIONAL("samples", TAKES_COUNT, "100000")
+        OPTIONAL("samples", TAKES_COUNT, G_STRINGIFY(DEFAULT_SAMPLES))
 
 typedef struct {
     Roster *roster;
@@ -38,6 +41,13 @@ double *call_per_constraint(const Call *call, size_t index, const Roster *roster
 
 /* Fails unless the number is within WEIGHT_LIMIT of 0. `what` starts the message. */
 bool check_magnitude(double number, const char *what, GError **error);
+
+/* The same for a constraint's weight. */
+bool check_weight(const Number *weight, Symbol constraint, GError **error);
+
+/* The argument `noise:`, which only the models with noise take. */
+bool call_deviation(double *deviation, const Call *call, size_t index, WeightedModel model,
+                    GError **error);
 
 /* Reads NOISE_PARAMETERS from `index` on, and fails on one that the model has no use for. */
 bool call_noise(Noise *noise, const Call *call, size_t index, WeightedModel model, GError **error);

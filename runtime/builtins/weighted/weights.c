@@ -12,8 +12,7 @@ static Value *builtin_grammar(const Call *call, GError **error) {
     }
     g_autoptr(Weighted) weighted = weighted_new(model, assignment->roster);
     for (size_t i = 0; i < roster_size(assignment->roster); i++) {
-        if (!check_magnitude(number_to_double(&assignment->numbers[i]), "", error)) {
-            g_prefix_error(error, "the weight of \"%s\"", roster_name(assignment->roster, i));
+        if (!check_weight(&assignment->numbers[i], roster_name(assignment->roster, i), error)) {
             return NULL;
         }
         number_set(&weighted->weights[i], &assignment->numbers[i]);

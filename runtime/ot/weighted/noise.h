@@ -12,6 +12,16 @@ static inline double noise_weight(const Noise *noise, double value) {
     return noise->is_exponential ? exp(MIN(value, 300)) : MAX(value, noise->floor);
 }
 
+/* The same without noise, for a number that stays exact if it is its own weight. */
+static inline void noise_settle(Number *number, const Noise *noise) {
+    double value = number_to_double(number);
+    if (noise->is_exponential) {
+        number_set_real(number, noise_weight(noise, value));
+    } else if (value < noise->floor) {
+        mpq_set_d(number_ratio(number), noise->floor);
+    }
+}
+
 /* One evaluation after another, each with fresh noise. */
 typedef struct {
     gsl_rng *random;

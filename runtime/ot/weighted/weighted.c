@@ -70,9 +70,8 @@ Number *weighted_harmonies(const Weighted *weighted, const Tableau *tableau) {
     Number *weights = numbers_new(count);
     for (size_t i = 0; i < count; i++) {
         number_set(&weights[i], &weighted->weights[i]);
-        double value = number_to_double(&weights[i]);
-        if (weighted->model == WEIGHTED_NOISY && noise_weight(&weighted->noise, value) != value) {
-            number_set_real(&weights[i], noise_weight(&weighted->noise, value));
+        if (weighted->model == WEIGHTED_NOISY) {
+            noise_settle(&weights[i], &weighted->noise);
         }
     }
     Number *harmonies = sum_harmonies(tableau, weighted->roster, weights);
