@@ -102,7 +102,9 @@ const char *spelling_next_letter(const char *text) {
 static char *outline(const char *letter, size_t length, bool bare) {
     /* Each character at an even place is confused with the next. */
     static const char confused[] = "ɡgː:ˈ'ʼ'’'"
-                                   "ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћħɂ"
+                                   "ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћ"
+                                   "ħ"
+                                   "ɂ"
                                    "ʔ"
                                    "?"
                                    "ʔ"
