@@ -6,9 +6,12 @@
 
 enum { SAMPLE_ROWS = 30 };
 
+static bool starts_like_comment(const Row *row) {
+    return !row->cells[0].is_literal && g_str_has_prefix(row->cells[0].text, "# ");
+}
+
 bool row_is_comment(const Row *row) {
-    const Cell *cell = &row->cells[0];
-    return row->written == 1 && !cell->is_literal && g_str_has_prefix(cell->text, "# ");
+    return row->written == 1 && starts_like_comment(row);
 }
 
 bool rows_agree(const Row *a, const Row *b, size_t first) {
@@ -74,7 +77,7 @@ static bool may_be_header(const Sample *sample, size_t index, const Grid *grid) 
             return false;
         }
     }
-    return row->width > 1 && 2 * fitting >= sample->count - index - 1;
+    return row->width > 1 && !starts_like_comment(row) && 2 * fitting >= sample->count - index - 1;
 }
 
 /* Whether the row has text above a column of numbers, as no row of data would. */
@@ -123,7 +126,7 @@ static bool may_be_title(const Sample *sample, size_t earlier, size_t index) {
                 (2 * row->width <= header->width || heads_numbers(sample, index)));
     }
     /* A sentence with as many commas as the header, or more. */
-    if (is_marked && row->written > header->written && row->cells[0].text[1] == ' ') {
+    if (starts_like_comment(row) && row->written > header->written) {
         return true;
     }
     return (is_marked || stands_apart) && row->cells[0].length > 0 && header->cells[0].length > 0 &&

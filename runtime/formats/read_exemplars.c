@@ -11,6 +11,7 @@ enum { SAMPLE_LINES = 500, TITLE_LINES = 10 };
 typedef struct {
     size_t lines;
     size_t am_commas;    /* outcome , values , comment */
+    size_t commas;       /* with a comma or semicolon */
     size_t same_words;   /* with as many words as the line before */
     size_t same_letters; /* whose second word is as long as that of the line before */
     size_t words, letters;
@@ -46,6 +47,7 @@ static Survey survey_lines(const char *text) {
             continue;
         }
         survey.am_commas += is_am_commas_line(rest);
+        survey.commas += strcspn(rest.start, ",;\n") < slice_length(rest);
         size_t words = 0;
         size_t letters = 0;
         for (Slice word = slice_take_word(&rest); slice_length(word) > 0;
@@ -99,7 +101,8 @@ bool exemplars_find_format(ExemplarFormat *format, const DataFile *file, GError 
     bool fits_timbl = nearly_all(survey.same_words, survey.lines);
     if (2 * survey.am_commas > survey.lines) {
         *format = EXEMPLARS_AM_COMMAS;
-    } else if (separator != 0 && separator != '\t' && !(fits_am && survey.letters > 3)) {
+    } else if (2 * survey.commas > survey.lines && separator != '\t' &&
+               !(fits_am && survey.letters > 3)) {
         *format = EXEMPLARS_TIMBL_COMMAS;
     } else if (!fits_am || (fits_timbl && survey.words > 3 && survey.letters < 3)) {
         *format = EXEMPLARS_TIMBL_COLUMNS;
