@@ -303,7 +303,7 @@ static bool find_analogs(const Model *model, Query query, GArray *analogs, Run *
 static bool explain(const Model *model, Query query G_GNUC_UNUSED, Doc *report,
                     Run *run G_GNUC_UNUSED, GError **error G_GNUC_UNUSED) {
     doc_add_note(report,
-                 "An exemplar's weight is %s; an outcome's probability is its share of them.",
+                 "An exemplar's weight is %s.",
                  ((const Aml *)model)->options.is_linear
                      ? "the number of homogeneous supracontexts that hold it"
                      : "the number of pointers to it in homogeneous supracontexts");
