@@ -1,13 +1,13 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=sh disable=SC2154
 # Segments, patterns, the GCM and GEN.
 
 if have "$data/data/english/verbs.tsv"; then
-    english=("$data/data/english/segments.tsv" "$data/data/english/verbs.tsv")
-    measure "$build/tests/bench/plain_gcm" "${english[@]}"
+    set -- "$data/data/english/segments.tsv" "$data/data/english/verbs.tsv"
+    measure "$build/tests/bench/plain_gcm" "$@"
     versus "gcm leave-one-out, 4,253 verbs, against a plain loop" 5 "$seconds" \
-        "$proportio" "$suites/segments/english.ot" "${english[@]}"
+        "$proportio" "$suites/segments/english.ot" "$@"
     report "gcm leave-one-out, ten values of s" \
-        "$proportio" "$suites/segments/english.ot" "${english[@]}" .1 .2 .3 .4 .5 .6 .7 .8 .9 1
+        "$proportio" "$suites/segments/english.ot" "$@" .1 .2 .3 .4 .5 .6 .7 .8 .9 1
 fi
 
 report "similarity over all of ipa" "$proportio" -e 'show similarity("p", "b")'
