@@ -115,6 +115,23 @@ static void decay_agrees_with_exp(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void scale_agrees_with_pow(G_GNUC_UNUSED void **state) {
+    enum { COUNT = 16 * LANES };
+    double xs[COUNT] = {0, INFINITY};
+    for (const Kernels *const *kernels = kernels_available(); *kernels != NULL; kernels++) {
+        for (int quarters = 1; quarters < 80; quarters += 3) {
+            for (int i = 2; i < COUNT; i++) {
+                xs[i] = pow(1.2, i - 128);
+            }
+            (*kernels)->scale(xs, 3, quarters / 4.0, COUNT);
+            assert_true(xs[0] == 0 && xs[1] == INFINITY);
+            for (int i = 2; i < COUNT; i++) {
+                assert_true(fabs(xs[i] / pow(3 * pow(1.2, i - 128), quarters / 4.0) - 1) < 1e-12);
+            }
+        }
+    }
+}
+
 static void distances_are_computed_once(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     g_autoptr(Run) run = run_new();
@@ -134,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(support_is_summed_similarity),
         cmocka_unit_test(decay_agrees_with_exp),
+        cmocka_unit_test(scale_agrees_with_pow),
         cmocka_unit_test(distances_are_computed_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,14 +101,15 @@ const char *spelling_next_letter(const char *text) {
 /* What a letter has in common with those that it is mistaken for; `bare` drops its diacritics. */
 static char *outline(const char *letter, size_t length, bool bare) {
     /* Each character at an even place is confused with the next. */
-    static const char confused[] = "ɡgː:ˈ'ʼ'’'"
-                                   "ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћ"
-                                   "ħ"
-                                   "ɂ"
-                                   "ʔ"
-                                   "?"
-                                   "ʔ"
-                                   "ɑaαaаaеeоoοoрpсcхxуyіiјjɹrɾrɚəɝɜɫlłl";
+    static const char confused[] =
+        "ɡgː:ˈ'ʼ'’'"
+        "ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћ"
+        "ħ"
+        "ɂ"
+        "ʔ"
+        "?"
+        "ʔ"
+        "ɑaαaаaеeоoοoрpсcхxуyіiјjɹrɾrɚəɝɜɫlłl";
     g_autofree char *decomposed = g_utf8_normalize(letter, (gssize)length, G_NORMALIZE_NFD);
     GString *out = g_string_new(NULL);
     for (const char *at = decomposed; *at != '\0'; at = g_utf8_next_char(at)) {

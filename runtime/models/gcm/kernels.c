@@ -58,9 +58,21 @@ KERNEL void sweep_lanes(const Sweep *sweep, size_t lanes) {
     }
 }
 
-/* exp(x) for −709 ≤ x ≤ 0, within a few units of the last place, and 0 at −709: 2^k times a
+KERNEL uint64_t to_bits(double x) {
+    uint64_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+KERNEL double from_bits(uint64_t bits) {
+    double x = 0;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* exp(x) for −709 ≤ x ≤ 709, within a few units of the last place, and 0 at −709: 2^k times a
  * Taylor series in x − k ln 2. The C library's does not vectorise, and varies between systems. */
-KERNEL double exp_negative(double x) {
+KERNEL double exponential(double x) {
     const double rounder = 0x1.8p52 + 1023; /* leaves k, with a double's bias, in the low bits */
     double biased = x * M_LOG2E + rounder;
     double k = biased - rounder;
@@ -71,12 +83,37 @@ KERNEL double exp_negative(double x) {
     double middle = (1. / 720 + r * (1. / 5040)) + r2 * (1. / 40320 + r * (1. / 362880));
     double high = (1. / 3628800 + r * (1. / 39916800)) + r2 * (1. / 479001600);
     double series = 1 + (r + r2 * (low + r4 * (middle + r4 * high)));
-    uint64_t bits = 0;
-    memcpy(&bits, &biased, sizeof bits);
-    bits <<= 52;
-    double power = 0;
-    memcpy(&power, &bits, sizeof power);
-    return series * power;
+    return series * from_bits(to_bits(biased) << 52);
+}
+
+/* log(x) for x = 2^k m with m between √½ and √2, by the series for artanh((m − 1)/(m + 1)). */
+KERNEL double logarithm(double x) {
+    const uint64_t one = to_bits(1);
+    uint64_t biased = (to_bits(x) + (one - to_bits(M_SQRT1_2))) >> 52;
+    double k = from_bits(to_bits(0x1p52) | biased) - (0x1p52 + 1023);
+    double m = from_bits(to_bits(x) - (biased << 52) + one);
+    double r = (m - 1) / (m + 1);
+    double r2 = r * r;
+    double r4 = r2 * r2;
+    double low = (1 + r2 * (1. / 3)) + r4 * (1. / 5 + r2 * (1. / 7));
+    double high = (1. / 9 + r2 * (1. / 11)) + r4 * (1. / 13 + r2 * (1. / 15) + r4 * (1. / 17));
+    return k * M_LN2 + 2 * r * (low + r4 * r4 * high);
+}
+
+/* The steps are separate loops, since a compiler makes branches of choices amid arithmetic. */
+KERNEL void raise_lanes(double *restrict xs, double power) {
+    double ys[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        ys[lane] = -power * logarithm(xs[lane]);
+    }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        ys[lane] = least_of(ys[lane], 709);
+    }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        uint64_t is_ordinary = -(uint64_t)((xs[lane] > 0) & (xs[lane] != INFINITY));
+        uint64_t raised = to_bits(exponential(-ys[lane]));
+        xs[lane] = from_bits((raised & is_ordinary) | (to_bits(xs[lane]) & ~is_ordinary));
+    }
 }
 
 KERNEL void scale_all(double *xs, double factor, double power, size_t count) {
@@ -90,8 +127,8 @@ KERNEL void scale_all(double *xs, double factor, double power, size_t count) {
             xs[i + lane] *= xs[i + lane];
         }
     }
-    for (size_t i = 0; i < count && power != 1 && power != 2; i++) {
-        xs[i] = pow(fmax(xs[i], 0), power);
+    for (size_t i = 0; i < count && power != 1 && power != 2; i += LANES) {
+        raise_lanes(xs + i, power);
     }
 }
 
@@ -115,7 +152,7 @@ KERNEL double decay_all(double *restrict xs, const double *restrict weights, siz
     }
     for (size_t i = 0; i < count; i += LANES) {
         for (size_t lane = 0; lane < LANES; lane++) {
-            xs[i + lane] = weights[i + lane] * exp_negative(-xs[i + lane]);
+            xs[i + lane] = weights[i + lane] * exponential(-xs[i + lane]);
         }
     }
     return least;
