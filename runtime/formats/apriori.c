@@ -8,6 +8,7 @@ typedef struct {
     GPtrArray *names;   /* Symbol: names[i] heads column i + 1 */
     GHashTable *places; /* name → its column */
     GArray *dominations;
+    bool *has_row; /* by column */
 } Square;
 
 static bool read_names(Square *square, GError **error) {
@@ -37,12 +38,18 @@ static bool read_row(Square *square, const Row *row, GError **error) {
     const char *name = row->cells[0].text;
     size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(square->places, name));
     if (place == 0) {
+        place = text_find_any_case(name, (const char *const *)square->names->pdata,
+                                   square->names->len) +
+                1;
+    }
+    if (place == 0) {
         error_set(error, ERROR_INPUT, "\"%s\" is not among the constraints of line %zu", name,
                   square->header->line);
         error_suggest(error, name, (const char *const *)square->names->pdata, square->names->len);
         grid_place_error(error, square->grid, row, 0);
         return false;
     }
+    square->has_row[place] = true;
     for (size_t column = 1; column < row->width; column++) {
         if (!is_one_of(row->cells[column].text, denials)) {
             Domination domination = {place - 1, column - 1};
@@ -50,6 +57,17 @@ static bool read_row(Square *square, const Row *row, GError **error) {
         }
     }
     return row_check_width(square->grid, row, square->header, error);
+}
+
+static bool check_square(const Square *square, GError **error) {
+    for (size_t column = 1; column < square->header->width; column++) {
+        if (!square->has_row[column]) {
+            return FAIL_CELL(error, square->grid, square->header, column,
+                             "\"%s\" has no row; an a priori file has one for each constraint",
+                             square->header->cells[column].text);
+        }
+    }
+    return true;
 }
 
 Ranking *apriori_from_grid(const Grid *grid, const ReadOptions *options, GError **error) {
@@ -62,7 +80,8 @@ Ranking *apriori_from_grid(const Grid *grid, const ReadOptions *options, GError 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) dominations = g_array_new(false, false, sizeof(Domination));
-    Square square = {grid, header, names, places, dominations};
+    g_autofree bool *has_row = g_new0(bool, header->width);
+    Square square = {grid, header, names, places, dominations, has_row};
     if (!read_names(&square, error)) {
         return NULL;
     }
@@ -71,6 +90,9 @@ Ranking *apriori_from_grid(const Grid *grid, const ReadOptions *options, GError 
         if (!row_is_comment(row) && !read_row(&square, row, error)) {
             return NULL;
         }
+    }
+    if (!check_square(&square, error)) {
+        return NULL;
     }
     Ranking *ranking = ranking_new((const Symbol *)names->pdata, names->len,
                                    (const void *)dominations->data, dominations->len, error);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/numeral.h"
+#include "formats/header.h"
 #include "formats/number_style.h"
 #include "formats/write_xlsx.h"
 
@@ -40,7 +41,8 @@ static void append_quoted(GString *out, const char *text) {
 
 void write_label(CellWriter *writer, const char *text, bool is_keyword) {
     start_cell(writer);
-    is_keyword |= strchr(text, '\t') != NULL && strchr(text, '\n') != NULL;
+    is_keyword |=
+        is_total_label(text) || (strchr(text, '\t') != NULL && strchr(text, '\n') != NULL);
     bool is_like_formula = text[0] != '\0' && strchr("=+-@", text[0]) != NULL && text[1] != '\0' &&
                            writer->format != CELLS_XLSX;
     g_autofree char *guarded = is_keyword || is_like_formula ? g_strconcat(" ", text, NULL) : NULL;

@@ -27,6 +27,15 @@ static bool check_readable(const char *name, GBytes *bytes, GError **error) {
     return true;
 }
 
+/* Data copied from a Markdown page come between two lines of backticks. */
+static void blank_fences(char *text) {
+    char *last = g_str_has_prefix(text, "```") ? g_strrstr(text, "\n```") : NULL;
+    if (last != NULL && last[strspn(last, "`\n ")] == '\0') {
+        last[1] = '\0';
+        memset(text, ' ', strcspn(text, "\n"));
+    }
+}
+
 DataFile *data_file_new(const char *name, GBytes *bytes, const ReadOptions *options,
                         GError **error) {
     g_autoptr(DataFile) file = g_new0(DataFile, 1);
@@ -41,6 +50,7 @@ DataFile *data_file_new(const char *name, GBytes *bytes, const ReadOptions *opti
         if (file->text == NULL) {
             return NULL;
         }
+        blank_fences(file->text);
     }
     return g_steal_pointer(&file);
 }
@@ -57,15 +67,15 @@ void data_file_free(DataFile *file) {
     g_free(file);
 }
 
-void data_file_note(const DataFile *file, const char *format, ...) {
-    if (file->options.notes == NULL) {
+void read_note(const ReadOptions *options, const char *name, const char *format, ...) {
+    if (options->notes == NULL) {
         return;
     }
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *sentence = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_ptr_array_add(file->options.notes, g_strdup_printf("%s: %s", file->name, sentence));
+    g_ptr_array_add(options->notes, g_strdup_printf("%s: %s", name, sentence));
 }
 
 void error_place(GError **error, const char *name, size_t line, size_t column) {

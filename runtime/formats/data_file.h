@@ -11,7 +11,7 @@ typedef struct {
     char separator;       /* of cells, with ' ' for any run of blanks; 0 to find it */
     char decimal;         /* '.' or ','; 0 to find it */
     const char *sheet;    /* by name, or */
-    size_t sheet_number;  /* from 1; with neither, the first that shows anything */
+    size_t sheet_number;  /* from 1; with neither, the first that shows a table */
     bool has_skip;        /* the header is the first row after `skip` lines, whatever it holds */
     size_t skip;
     GPtrArray *notes; /* gets the sentences (char *) that the user should see; or NULL */
@@ -30,7 +30,11 @@ DataFile *data_file_new(const char *name, GBytes *bytes, const ReadOptions *opti
 void data_file_free(DataFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DataFile, data_file_free)
 
-void data_file_note(const DataFile *file, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds a note about the file of that name. */
+void read_note(const ReadOptions *options, const char *name, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+#define data_file_note(file, ...) read_note(&(file)->options, (file)->name, __VA_ARGS__)
 
 /* Puts `name:line:column: ` before the error's message, without the numbers that are 0. */
 void error_place(GError **error, const char *name, size_t line, size_t column);

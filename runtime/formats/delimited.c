@@ -164,6 +164,12 @@ static const char *split_row_loosely(Grid *grid, const char *at, size_t *line) {
 static bool split_loosely(Grid *grid, Lines lines, GError **error) {
     while (*lines.rest != '\0') {
         size_t first_line = ++lines.number;
+        size_t rule =
+            grid->separator == '|' && grid_rows(grid) == 1 ? strspn(lines.rest, "|-: ") : 0;
+        if (lines.rest[rule] == '\n' && g_strstr_len(lines.rest, (gssize)rule, "---") != NULL) {
+            lines.rest += rule; /* under the header of a Markdown table */
+        }
+
         lines.rest = split_row_loosely(grid, lines.rest, &lines.number);
         if (!grid_end_row(grid, first_line, error)) {
             return false;

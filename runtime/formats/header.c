@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/numeral.h"
 #include "formats/number_style.h"
 
 enum { SAMPLE_ROWS = 30 };
@@ -161,4 +162,56 @@ size_t grid_find_header(const Grid *grid, const ReadOptions *options) {
         }
     }
     return first;
+}
+
+/* As far as a spreadsheet's rounding of the total allows. */
+static bool is_sum(const Grid *grid, size_t first, const Row *total, size_t column,
+                   char decimal_mark) {
+    g_autoptr(GString) numeral = g_string_new(NULL);
+    g_auto(Ratio) rest;
+    g_auto(Ratio) unit;
+    g_auto(Ratio) term;
+    mpq_inits(rest, unit, term, NULL);
+    if (!number_respell(numeral, total->cells[column].text, decimal_mark) ||
+        !numeral_parse(rest, unit, numeral->str) || mpq_sgn(rest) == 0) {
+        return false;
+    }
+    for (size_t i = first; i + 1 < grid_rows(grid); i++) {
+        g_autofree Row *row = grid_row(grid, i);
+        if (number_respell(numeral, row_cell(row, column), decimal_mark) &&
+            numeral_parse(term, NULL, numeral->str)) {
+            mpq_sub(rest, rest, term);
+        }
+    }
+    mpq_abs(rest, rest);
+    return mpq_cmp(rest, unit) < 0;
+}
+
+bool is_total_label(const char *cell) {
+    static const char *const labels[] = {"Total", "Total:", "Totals", "Sum", "Grand total", NULL};
+    return is_one_of(cell, labels);
+}
+
+size_t grid_find_end(const Grid *grid, size_t first, const ReadOptions *options) {
+
+    size_t end = grid_rows(grid);
+    g_autofree Row *last = grid_row(grid, end - 1);
+    size_t column = 0;
+    while (last->cells[column].length == 0) {
+        column++;
+    }
+    if (end < first + 3 || last->cells[column].is_literal ||
+        !is_total_label(last->cells[column].text)) {
+        return end;
+    }
+    while (column < last->width && !is_number(last->cells[column].text)) {
+        column++;
+    }
+    if (column == last->width ||
+        !(is_sum(grid, first, last, column, '.') || is_sum(grid, first, last, column, ','))) {
+        return end;
+    }
+    read_note(options, grid->name, "line %zu adds up the rows above it, and is left out",
+              last->line);
+    return end - 1;
 }

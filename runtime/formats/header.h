@@ -1,4 +1,4 @@
-/* Finding the header of a grid, under any titles and comments. */
+/* Finding the header of a grid, under any titles and comments, and the end of its data. */
 #pragma once
 
 #include "formats/grid.h"
@@ -12,6 +12,12 @@ bool row_is_comment(const Row *row);
 
 /* Whether the rows have the same cells from the column `first` on. */
 bool rows_agree(const Row *a, const Row *b, size_t first);
+
+/* The number of rows, less a last one that is called Total and does hold the sums of the rows
+ * from `first` on. Leaves a note if there is one. */
+size_t grid_find_end(const Grid *grid, size_t first, const ReadOptions *options);
+
+bool is_total_label(const char *cell);
 
 /* Fails, naming the cell, if the row has one beyond the header's last. */
 bool row_check_width(const Grid *grid, const Row *row, const Row *header, GError **error);

@@ -6,6 +6,8 @@
 
 #define DIGITS "0123456789"
 
+enum { MOST_STRAYS = 3, NUMBERS_PER_STRAY = 3 };
+
 /* The length of the mark of thousands at `text`, or 0. */
 static size_t group_mark_length(const char *text, char decimal_mark) {
     static const char *const spaces[] = {"\u00A0", "\u202F", "\u2009"};
@@ -65,11 +67,11 @@ static bool observe_plain(NumberStyle *style, const Cell *cell) {
 
 void number_style_observe(NumberStyle *style, const Row *row, size_t column) {
     const Cell *cell = &row->cells[column];
-    if (number_style_is_text(style) || cell->length == 0) {
+    if (style->n_texts > MOST_STRAYS || cell->length == 0) {
         return;
     }
     if (observe_plain(style, cell)) {
-        style->has_number = true;
+        style->n_numbers++;
         return;
     }
     if (!cell->is_literal && is_missing_number(cell->text)) {
@@ -77,25 +79,37 @@ void number_style_observe(NumberStyle *style, const Row *row, size_t column) {
     }
     g_autoptr(GString) numeral = g_string_new(NULL);
     bool is_plain = numeral_is_valid(cell->text);
-    bool is_text = cell->is_literal && !is_plain;
-    style->has_number = true;
+    bool fits_point = is_plain || (!cell->is_literal && number_respell(numeral, cell->text, '.'));
+    bool fits_comma = (is_plain || !cell->is_literal) && number_respell(numeral, cell->text, ',');
     style->needs_respelling |= !is_plain;
-    style->refutes_point |= is_text || (!is_plain && !number_respell(numeral, cell->text, '.'));
-    style->refutes_comma |= is_text || !number_respell(numeral, cell->text, ',');
+    style->refutes_point |= !fits_point;
+    style->refutes_comma |= !fits_comma;
     style->has_point |= strchr(cell->text, '.') != NULL;
     style->has_comma |= strchr(cell->text, ',') != NULL;
-    if (style->example == NULL && (style->has_point || style->has_comma)) {
-        style->example = cell->text;
-        style->example_line = row->line;
-        style->example_column = row->margin + column + 1;
+    Sighting here = {cell->text, row->line, row->margin + column + 1};
+    if (fits_point || fits_comma) {
+        style->n_numbers++;
+    } else if (style->n_texts++ == 0) {
+        style->first_text = here;
+    }
+    if (style->first_marked.text == NULL && (style->has_point || style->has_comma)) {
+        style->first_marked = here;
     }
 }
 
+const Sighting *number_style_stray(const NumberStyle *style) {
+    const char *text = style->first_text.text;
+    bool is_stray = text != NULL && style->n_texts <= MOST_STRAYS &&
+                    style->n_numbers >= NUMBERS_PER_STRAY * style->n_texts &&
+                    text[strspn(text, DIGITS)] != '\0'; /* 032 is a code, and no slip */
+    return is_stray ? &style->first_text : NULL;
+}
+
 static bool fail_ambiguous(const NumberStyle *style, const Grid *grid, GError **error) {
-    return FAIL_AT(error, grid->name, style->example_line, style->example_column,
+    return FAIL_AT(error, grid->name, style->first_marked.line, style->first_marked.column,
                    "the %s in \"%s\" may mark decimals or thousands; say which mark is decimal, "
                    "with decimal: \".\" or decimal: \",\"",
-                   style->has_comma ? "comma" : "point", style->example);
+                   style->has_comma ? "comma" : "point", style->first_marked.text);
 }
 
 bool number_styles_decide(char *marks, const NumberStyle *styles, size_t n_columns,
@@ -117,10 +131,10 @@ bool number_styles_decide(char *marks, const NumberStyle *styles, size_t n_colum
             }
             point_fits = shows_point;
         } else if (point_fits && comma_fits && style->has_point && !shows_point &&
-                   grid->separator != 0 && (shows_comma || grid->separator == ';')) {
+                   (shows_comma || grid->separator == ';')) {
             return fail_ambiguous(style, grid, error);
         }
-        marks[i] = !style->has_number ? 0 : point_fits ? '.' : comma_fits ? ',' : 0;
+        marks[i] = style->n_numbers == 0 ? 0 : point_fits ? '.' : comma_fits ? ',' : 0;
     }
     return true;
 }

@@ -5,20 +5,25 @@
 
 #include "formats/grid.h"
 
+typedef struct {
+    const char *text; /* NULL if there has been none */
+    size_t line, column;
+} Sighting;
+
 /* What the cells of one column have shown so far. Start with it zeroed. */
 typedef struct {
     bool refutes_point, refutes_comma; /* some cell is no number with that decimal mark */
-    bool has_number, has_point, has_comma;
+    bool has_point, has_comma;
     bool needs_respelling;
-    const char *example; /* the first cell with a point or comma */
-    size_t example_line, example_column;
+    size_t n_numbers, n_texts; /* counted until it is clearly text */
+    Sighting first_marked;     /* with a point or comma */
+    Sighting first_text;
 } NumberStyle;
 
 void number_style_observe(NumberStyle *style, const Row *row, size_t column);
 
-static inline bool number_style_is_text(const NumberStyle *style) {
-    return style->refutes_point && style->refutes_comma;
-}
+/* The first of a very few texts among many numbers, or NULL. */
+const Sighting *number_style_stray(const NumberStyle *style);
 
 /* Sets each column's decimal mark, or 0 if it holds no numbers. `given` is the user's choice, or 0.
  * Fails where the file leaves it open. */

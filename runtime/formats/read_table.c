@@ -8,8 +8,8 @@
 typedef struct {
     const Grid *grid;
     const TableOptions *options;
-    Row *header;  /* perhaps made up */
-    size_t first; /* row of data */
+    Row *header;       /* perhaps made up */
+    size_t first, end; /* rows of data */
     NumberStyle *styles;
     bool *is_filled;
     char *decimal_marks;
@@ -56,7 +56,7 @@ static bool make_up_header(TableReader *reader, GError **error) {
 /* R's write.table numbers the rows, and leaves that column out of the header. */
 static bool has_row_numbers(const TableReader *reader) {
     guint64 previous = 0;
-    for (size_t i = reader->first; i < grid_rows(reader->grid); i++) {
+    for (size_t i = reader->first; i < reader->end; i++) {
         g_autofree Row *row = grid_row(reader->grid, i);
         if (row->written != reader->header->width + 1 ||
             (i == reader->first && row->width != row->written) ||
@@ -72,6 +72,7 @@ static void take_header(TableReader *reader, const ReadOptions *options) {
     size_t index = grid_find_header(reader->grid, options);
     reader->header = grid_row(reader->grid, index);
     reader->first = index + 1;
+    reader->end = grid_find_end(reader->grid, reader->first, options);
     if (has_row_numbers(reader)) {
         g_autofree Row *names = reader->header;
         reader->header = blank_header(names->width + 1, names->line);
@@ -94,7 +95,7 @@ static bool survey(TableReader *reader, char decimal, GError **error) {
     reader->is_filled = g_new0(bool, width);
     reader->decimal_marks = g_new0(char, width);
     bool repeats_header = false;
-    for (size_t i = reader->first; i < grid_rows(reader->grid); i++) {
+    for (size_t i = reader->first; i < reader->end; i++) {
         g_autofree Row *row = grid_row(reader->grid, i);
         if (!row_check_width(reader->grid, row, reader->header, error)) {
             return false;
@@ -179,6 +180,19 @@ static void add_row(Table *table, const TableReader *reader, const Row *row, GSt
     table_end_row(table, row->line);
 }
 
+/* One slip turns a column of numbers into text, and would be hard to find later. */
+static void note_stray_text(const TableReader *reader, const ReadOptions *options) {
+    for (size_t column = 0; column < reader->header->width; column++) {
+        const Sighting *stray = number_style_stray(&reader->styles[column]);
+        if (stray != NULL) {
+            read_note(options, reader->grid->name,
+                      "column %zu is read as text, since \"%s\" in line %zu is not a number",
+                      stray->column, stray->text, stray->line);
+            return;
+        }
+    }
+}
+
 static bool prepare(TableReader *reader, const ReadOptions *options, GError **error) {
     const Grid *grid = reader->grid;
     if (!reader->options->has_no_header) {
@@ -196,13 +210,14 @@ static bool prepare(TableReader *reader, const ReadOptions *options, GError **er
 
 Table *table_from_grid(const Grid *grid, const ReadOptions *options,
                        const TableOptions *table_options, GError **error) {
-    g_auto(TableReader) reader = {.grid = grid, .options = table_options};
+    g_auto(TableReader) reader = {.grid = grid, .options = table_options, .end = grid_rows(grid)};
     if (!prepare(&reader, options, error)) {
         return NULL;
     }
+    note_stray_text(&reader, options);
     Table *table = start_table(&reader);
     g_autoptr(GString) numeral = g_string_new(NULL);
-    for (size_t i = reader.first; i < grid_rows(grid); i++) {
+    for (size_t i = reader.first; i < reader.end; i++) {
         g_autofree Row *row = grid_row(grid, i);
         if (!is_comment(&reader, row) &&
             !(reader.skips_repeated_header && rows_agree(row, reader.header, 0))) {

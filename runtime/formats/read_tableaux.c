@@ -16,6 +16,7 @@ typedef struct {
     TableauBuilder *builder;
 
     Row *header;
+    bool header_is_used;
     GArray *mark_columns; /* size_t */
     GHashTable *names;    /* of the header's constraints */
     Marks *marks;
@@ -137,8 +138,17 @@ static bool set_headings(Reader *reader, const Row *second, GError **error) {
 
 /* Takes the row, and the row of abbreviations if one follows. */
 static bool read_header(Reader *reader, Row *header, GError **error) {
+    size_t unused_line =
+        reader->header != NULL && !reader->header_is_used ? reader->header->line : 0;
     g_free(reader->header);
     reader->header = header;
+    reader->header_is_used = false;
+    if (unused_line != 0) {
+        return FAIL_AT(
+            error, reader->grid->name, header->line, 0,
+            "this line names constraints, but the header in line %zu has no candidates yet",
+            unused_line);
+    }
     g_autofree Row *second =
         reader->next < reader->end ? grid_row(reader->grid, reader->next) : NULL;
     if (second != NULL && is_second_header(reader, second)) {
@@ -164,6 +174,25 @@ static bool read_header(Reader *reader, Row *header, GError **error) {
 
 /* Candidates */
 
+/* A spreadsheet may spell 2 as 2,0 or 2.00E+00. */
+static bool read_count(Reader *reader, Marks *marks, const char *cell, GError **error) {
+    if (marks_parse(marks, cell, NULL)) {
+        return true;
+    }
+    g_auto(Ratio) count;
+    mpq_init(count);
+    GString *numeral = reader->numeral;
+    g_strdelimit(g_string_assign(numeral, cell)->str, ",", '.');
+    bool may_be_thousands =
+        strchr(cell, ',') != NULL && strlen(strchr(cell, ',')) == strlen(",000");
+    if (may_be_thousands || strpbrk(cell, "%/") != NULL ||
+        !numeral_parse(count, NULL, numeral->str)) {
+        return marks_parse(marks, cell, error);
+    }
+    numeral_append_ratio(g_string_truncate(numeral, 0), count);
+    return marks_parse(marks, numeral->str, NULL) || marks_parse(marks, cell, error);
+}
+
 static bool read_marks(Reader *reader, const Row *row, GError **error) {
     size_t index = 0;
     memset(reader->marks, 0, reader->mark_columns->len * sizeof(Marks));
@@ -183,7 +212,7 @@ static bool read_marks(Reader *reader, const Row *row, GError **error) {
             *marks = (Marks)(cell->text[0] - '0');
         } else if (cell->length == 2 && g_str_equal(cell->text, "NA")) {
             reader->missing_cells++;
-        } else if (cell->length > 0 && !marks_parse(marks, cell->text, error)) {
+        } else if (cell->length > 0 && !read_count(reader, marks, cell->text, error)) {
             g_prefix_error(error, "under \"%s\", ", row_cell(reader->header, column));
             grid_place_error(error, reader->grid, row, column);
             return false;
@@ -246,6 +275,7 @@ static bool read_candidate(Reader *reader, const Row *row, GError **error) {
         return false;
     }
     reader->awaiting_line = 0;
+    reader->header_is_used = true;
     candidate->printed_winner = g_str_has_prefix(label, HAND) && !g_str_equal(label, HAND) &&
                                 !row->cells[layout->candidate].is_literal;
     candidate->label = symbol(
@@ -265,7 +295,8 @@ static bool is_comment(const Row *row) {
 static bool survey(Reader *reader, const DataFile *file, GError **error) {
     NumberStyle style = {0};
     size_t column = reader->layout.frequency;
-    for (reader->end = reader->next; reader->end < grid_rows(reader->grid); reader->end++) {
+    size_t end = grid_find_end(reader->grid, reader->next, &file->options);
+    for (reader->end = reader->next; reader->end < end; reader->end++) {
         g_autofree Row *row = grid_row(reader->grid, reader->end);
         if (!row->cells[0].is_literal &&
             g_ascii_strcasecmp(row->cells[0].text, END_OF_TABLEAUX) == 0) {
@@ -275,7 +306,7 @@ static bool survey(Reader *reader, const DataFile *file, GError **error) {
             number_style_observe(&style, row, column);
         }
     }
-    if (reader->end + 1 < grid_rows(reader->grid)) {
+    if (reader->end + 1 < end) {
         data_file_note(file, "the settings after [end of tableaux] are not applied");
     }
     return number_styles_decide(&reader->decimal_mark, &style, 1, reader->grid,

@@ -146,18 +146,67 @@ static Grid *read_sheet(Workbook *workbook, const Sheet *sheet, size_t skip, GEr
     return ok ? g_steal_pointer(&grid) : NULL;
 }
 
-static void fail_no_sheet(const Workbook *workbook, const ReadOptions *options, GError **error) {
-    g_autoptr(GString) message = g_string_new("there is no sheet ");
-    if (options->sheet != NULL) {
-        text_append_quoted(message, options->sheet);
-    } else {
-        g_string_append_printf(message, "%zu", options->sheet_number);
-    }
+static char *list_sheets(const Workbook *workbook) {
+    GString *list = g_string_new(NULL);
     for (size_t i = 0; i < workbook->sheets->len; i++) {
-        g_string_append(message, i == 0 ? "; the workbook has " : ", ");
-        text_append_quoted(message, g_array_index(workbook->sheets, Sheet, i).name);
+        g_string_append(list, i == 0 ? "" : ", ");
+        text_append_quoted(list, g_array_index(workbook->sheets, Sheet, i).name);
     }
-    error_set(error, ERROR_INPUT, "%s: %s", workbook->name, message->str);
+    return g_string_free(list, false);
+}
+
+static Grid *read_chosen_sheet(Workbook *workbook, const ReadOptions *options, GError **error) {
+    for (size_t i = 0; i < workbook->sheets->len; i++) {
+        const Sheet *sheet = &g_array_index(workbook->sheets, Sheet, i);
+        if (options->sheet != NULL ? text_equal_caseless(options->sheet, sheet->name)
+                                   : options->sheet_number == i + 1) {
+            return read_sheet(workbook, sheet, options->skip, error);
+        }
+    }
+    g_autofree char *list = list_sheets(workbook);
+    return FAIL_NULL(error, "%s: there is no such sheet; the workbook has %s", workbook->name,
+                     list);
+}
+
+static bool has_rows_and_columns(const Grid *grid) {
+    for (size_t i = 1; i < grid_rows(grid); i++) {
+        g_autofree Row *row = grid_row(grid, i);
+        if (row->width > 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A cover sheet is passed over for one with rows and columns, if there is one. */
+static Grid *read_first_sheet(Workbook *workbook, const ReadOptions *options, GError **error) {
+    g_autoptr(Grid) best = grid_new(workbook->name);
+    const char *best_name = NULL;
+    size_t n_visible = 0;
+    bool is_found = false;
+    for (size_t i = 0; i < workbook->sheets->len; i++) {
+        const Sheet *sheet = &g_array_index(workbook->sheets, Sheet, i);
+        n_visible += !sheet->is_hidden;
+        if (sheet->is_hidden || is_found) {
+            continue;
+        }
+        g_autoptr(Grid) grid = read_sheet(workbook, sheet, options->skip, error);
+        if (grid == NULL) {
+            return NULL;
+        }
+        is_found = has_rows_and_columns(grid);
+        if (is_found || (grid_rows(best) <= 1 && grid_rows(grid) > grid_rows(best))) {
+            grid_free(best);
+            best = g_steal_pointer(&grid);
+            best_name = sheet->name;
+        }
+    }
+    if (n_visible > 1 && best_name != NULL) {
+        g_autofree char *list = list_sheets(workbook);
+        read_note(options, workbook->name,
+                  "of the sheets %s, \"%s\" is read; choose with sheet:", list, best_name);
+    }
+    return g_steal_pointer(&best);
 }
 
 Grid *xlsx_read(const DataFile *file, GError **error) {
@@ -166,24 +215,7 @@ Grid *xlsx_read(const DataFile *file, GError **error) {
     if (workbook == NULL) {
         return NULL;
     }
-    bool is_chosen = options->sheet != NULL || options->sheet_number != 0;
-    for (size_t i = 0; i < workbook->sheets->len; i++) {
-        const Sheet *sheet = &g_array_index(workbook->sheets, Sheet, i);
-        bool suits = options->sheet != NULL ? text_equal_caseless(options->sheet, sheet->name)
-                     : is_chosen            ? options->sheet_number == i + 1
-                                            : !sheet->is_hidden;
-        if (!suits) {
-            continue;
-        }
-        Grid *grid = read_sheet(workbook, sheet, options->skip, error);
-        if (grid == NULL || is_chosen || grid_rows(grid) > 0) {
-            return grid;
-        }
-        grid_free(grid);
-    }
-    if (is_chosen) {
-        fail_no_sheet(workbook, options, error);
-        return NULL;
-    }
-    return grid_new(file->name);
+    return options->sheet != NULL || options->sheet_number != 0
+               ? read_chosen_sheet(workbook, options, error)
+               : read_first_sheet(workbook, options, error);
 }
