@@ -40,18 +40,50 @@ typedef struct {
     Slice outcome, values, comment;
 } AmLine;
 
-static Slice take_field(Slice *rest) {
-    const char *comma = memchr(rest->start, ',', slice_length(*rest));
-    Slice field = {rest->start, comma == NULL ? rest->end : comma};
-    rest->start = comma == NULL ? rest->end : comma + 1;
-    return slice_trim(field);
+static Slice unquote(Slice field) {
+    bool is_quoted = slice_length(field) >= 2 && field.start[0] == '"' && field.end[-1] == '"';
+    return is_quoted ? slice_trim((Slice){field.start + 1, field.end - 1}) : field;
 }
 
-static AmLine cut_line(Slice line, bool has_commas) {
-    Slice (*take)(Slice *) = has_commas ? take_field : slice_take_word;
-    Slice outcome = take(&line);
-    Slice values = take(&line);
+/* The format has no quoting, but a spreadsheet may have quoted every field. */
+static AmLine cut_line(Slice line, char separator) {
+    Slice outcome = slice_take_field(&line, separator);
+    Slice values = slice_take_field(&line, separator);
+    if (unquote(outcome).start != outcome.start) {
+        return (AmLine){unquote(outcome), unquote(values), unquote(slice_trim(line))};
+    }
     return (AmLine){outcome, values, slice_trim(line)};
+}
+
+static bool is_am_comment(Slice line) {
+    return line.start + strspn(line.start, ",; \t") >= line.end || line.start[0] == '#' ||
+           g_str_has_prefix(line.start, "\"#");
+}
+
+static bool has_blank(Slice text) {
+    slice_take_word(&text);
+    return slice_length(text) > 0;
+}
+
+char am_find_separator(const char *text) {
+    enum { SAMPLE_LINES = 200 };
+    for (const char *separator = ",;\t"; *separator != '\0'; separator++) {
+        size_t count = 0;
+        size_t fitting = 0;
+        for (Lines lines = {.rest = text}; count < SAMPLE_LINES && lines_next(&lines);) {
+            Slice line = slice_trim(lines.line);
+            AmLine fields = cut_line(line, *separator);
+            bool has_one_value = slice_length(fields.values) > 0 && fields.values.end == line.end &&
+                                 g_str_has_prefix(fields.outcome.end, " , ");
+            count += !is_am_comment(line);
+            fitting += !is_am_comment(line) && !has_blank(fields.outcome) &&
+                       (has_blank(fields.values) || has_one_value);
+        }
+        if (2 * fitting > count) {
+            return *separator;
+        }
+    }
+    return 0;
 }
 
 /* Fills `values` with Slices. */
@@ -70,13 +102,15 @@ static void cut_values(GArray *values, Slice rest, bool has_commas) {
 Table *am_read(const DataFile *file, bool has_commas, ColumnRoles *roles, GError **error) {
     g_autoptr(Table) table = NULL;
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(Slice));
+    char found = has_commas ? am_find_separator(file->text) : ' ';
+    char separator = found == 0 ? ',' : found;
     size_t first_line = 0;
     for (Lines lines = {.rest = file->text}; lines_next(&lines);) {
         Slice line = slice_trim(lines.line);
-        if (line.start + strspn(line.start, ", \t") >= line.end || line.start[0] == '#') {
+        if (is_am_comment(line)) {
             continue;
         }
-        AmLine fields = cut_line(line, has_commas);
+        AmLine fields = cut_line(line, separator);
         cut_values(values, fields.values, has_commas);
         if (values->len == 0 || values->len > GRID_COLUMN_LIMIT) {
             return FAIL_NULL(error,

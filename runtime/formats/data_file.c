@@ -129,6 +129,16 @@ Slice slice_take_word(Slice *rest) {
     return (Slice){start, rest->start};
 }
 
+Slice slice_take_field(Slice *rest, char separator) {
+    if (separator == ' ') {
+        return slice_take_word(rest);
+    }
+    const char *end = memchr(rest->start, separator, slice_length(*rest));
+    Slice field = {rest->start, end == NULL ? rest->end : end};
+    rest->start = end == NULL ? rest->end : end + 1;
+    return slice_trim(field);
+}
+
 bool lines_next(Lines *lines) {
     if (*lines->rest == '\0') {
         return false;

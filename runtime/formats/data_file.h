@@ -60,6 +60,9 @@ bool slice_is(Slice slice, const char *word); /* in any letter case */
 /* Takes the next run of non-blanks off the front; it is empty when there is none. */
 Slice slice_take_word(Slice *rest);
 
+/* Takes what precedes the separator, trimmed; with ' ', the next word. */
+Slice slice_take_field(Slice *rest, char separator);
+
 /* Walks over a text's lines: `for (Lines lines = {.rest = text}; lines_next(&lines);)`. */
 typedef struct {
     const char *rest;

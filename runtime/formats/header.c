@@ -130,8 +130,10 @@ static bool may_be_title(const Sample *sample, size_t earlier, size_t index) {
     if (starts_like_comment(row) && row->written > header->written) {
         return true;
     }
-    return (is_marked || stands_apart) && row->cells[0].length > 0 && header->cells[0].length > 0 &&
-           filled_cells(header) == header->width && heads_numbers(sample, index);
+    bool spans_columns = row->width == header->width && filled_cells(row) < row->width;
+    return (is_marked || stands_apart || spans_columns) && row->cells[0].length > 0 &&
+           header->cells[0].length > 0 && filled_cells(header) == header->width &&
+           heads_numbers(sample, index);
 }
 
 size_t grid_find_header(const Grid *grid, const ReadOptions *options) {

@@ -34,22 +34,12 @@ bool is_mingen_file(const DataFile *file) {
     return false;
 }
 
-/* Where there are tabs, they alone separate, so that an empty field shifts no other. */
-static Slice take_field(Slice *rest, bool has_tabs) {
-    if (!has_tabs) {
-        return slice_take_word(rest);
-    }
-    const char *tab = memchr(rest->start, '\t', slice_length(*rest));
-    Slice field = {rest->start, tab == NULL ? rest->end : tab};
-    rest->start = tab == NULL ? rest->end : tab + 1;
-    return slice_trim(field);
-}
-
 static bool add_pair(Table *table, const DataFile *file, const Lines *lines, GError **error) {
     Slice rest = slice_trim(lines->line);
+    /* Where there are tabs, they alone separate, so that an empty field shifts no other. */
     bool has_tabs = memchr(rest.start, '\t', slice_length(rest)) != NULL;
     for (size_t column = 0; column < 3; column++) {
-        Slice field = take_field(&rest, has_tabs);
+        Slice field = slice_take_field(&rest, has_tabs ? '\t' : ' ');
         if (slice_length(field) == 0 && column < 2) {
             return FAIL_AT(error, file->name, lines->number, column + 1,
                            "the output form is missing");

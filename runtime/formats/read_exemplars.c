@@ -10,28 +10,13 @@ enum { SAMPLE_LINES = 500, TITLE_LINES = 10 };
 /* What the first lines of a file with no header look like. */
 typedef struct {
     size_t lines;
-    size_t am_commas;    /* outcome , values , comment */
+
     size_t commas;       /* with a comma or semicolon */
     size_t same_words;   /* with as many words as the line before */
     size_t same_letters; /* whose second word is as long as that of the line before */
     size_t words, letters;
     size_t first_words, last_words; /* distinct ones */
 } Survey;
-
-static bool is_am_commas_line(Slice line) {
-    const char *comma = memchr(line.start, ',', slice_length(line));
-    if (comma == NULL) {
-        return false;
-    }
-    Slice outcome = {line.start, comma};
-    slice_take_word(&outcome);
-    const char *second = memchr(comma + 1, ',', (size_t)(line.end - comma - 1));
-    Slice values = {comma + 1, second == NULL ? line.end : second};
-    slice_take_word(&values);
-    bool is_set_off = comma > line.start && g_ascii_isspace(comma[-1]) && g_ascii_isspace(comma[1]);
-    return slice_length(slice_trim(outcome)) == 0 &&
-           (slice_length(slice_trim(values)) > 0 || (is_set_off && second == NULL));
-}
 
 static void remember(GHashTable *words, Slice word) {
     g_hash_table_add(words, g_strndup(word.start, slice_length(word)));
@@ -46,7 +31,7 @@ static Survey survey_lines(const char *text) {
         if (slice_length(rest) == 0 || rest.start[0] == '#') {
             continue;
         }
-        survey.am_commas += is_am_commas_line(rest);
+
         survey.commas += strcspn(rest.start, ",;\n") < slice_length(rest);
         size_t words = 0;
         size_t letters = 0;
@@ -99,7 +84,8 @@ bool exemplars_find_format(ExemplarFormat *format, const DataFile *file, GError 
     char separator = delimited_find_separator(file->text);
     bool fits_am = nearly_all(survey.same_letters, survey.lines);
     bool fits_timbl = nearly_all(survey.same_words, survey.lines);
-    if (2 * survey.am_commas > survey.lines) {
+    char am_separator = am_find_separator(file->text);
+    if (survey.lines == 0 || (am_separator != 0 && !(am_separator == '\t' && fits_am))) {
         *format = EXEMPLARS_AM_COMMAS;
     } else if (2 * survey.commas > survey.lines && separator != '\t' &&
                !(fits_am && survey.letters > 3)) {

@@ -28,6 +28,10 @@ Table *am_read(const DataFile *file, bool has_commas, ColumnRoles *roles, GError
 Table *timbl_read(DataFile *file, bool has_commas, bool may_have_header, ColumnRoles *roles,
                   GError **error);
 
+/* The comma that sets off the values in most of the first lines, or the semicolon or tab that a
+ * spreadsheet has put in its place; 0 if there is none. */
+char am_find_separator(const char *text);
+
 /* Weka's ARFF, dense or sparse. The outcome is the last attribute, instance weights are tokens,
  * and string attributes called word and form are the word's name and form. */
 bool is_arff_file(const DataFile *file);

@@ -282,6 +282,6 @@ const Builtin read_builtins[] = {
      .help = "an outcome function from an AM, TiMBL, ARFF or MinGen file",
      /* in the order of ExemplarFormat */
      .parameters = {PATH, CHOICE("format", "auto|commas|nocommas|c4.5|columns|arff|mingen|table"),
-                    ENCODING, SHEET}},
+                    ENCODING, SHEET, DECIMAL}},
     {0},
 };
