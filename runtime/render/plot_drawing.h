@@ -56,6 +56,12 @@ Shape *drawing_add_text(Drawing *drawing, const char *text, Spot at, double size
 /* A generous guess at the width of a text, since the reader's fonts are not known. */
 double text_extent(const char *text, double size);
 
+/* Adds the spot's square, on a grid that fine, to a set. False if it was there already. */
+static inline bool take_square(GHashTable *taken, Spot spot, double side) {
+    return g_hash_table_add(
+        taken, GSIZE_TO_POINTER((gsize)(spot.y / side) * 32749 + (gsize)(spot.x / side)));
+}
+
 /* Appends a length to a hundredth of a point. */
 void append_length(GString *out, double length);
 

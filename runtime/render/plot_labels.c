@@ -11,7 +11,7 @@ static const double ASCENT = 0.82, DESCENT = 0.24;
 /* The gaps between marker and label that are tried, in turn. All but the first need a leader. */
 static const double GAPS[] = {1.2, 7, 12, 18, 26, 36, 48, 62, 80};
 
-enum { N_DIRECTIONS = 16, N_RINGS = G_N_ELEMENTS(GAPS) };
+enum { CROWD = 1000, N_DIRECTIONS = 16, N_RINGS = G_N_ELEMENTS(GAPS) };
 
 /* How often the labels are placed afresh, unless they are too many for all to fit in any case. */
 enum { ATTEMPTS = 12, RETRY_LIMIT = 150 };
@@ -197,10 +197,24 @@ static Place *best_places(Board *board, const GArray *labels) {
     return best;
 }
 
-size_t drawing_add_labels(Drawing *drawing, const GArray *labels, Box room, size_t first_shape) {
-    if (labels->len == 0) {
+/* In a crowd, of the points within a few squares of each other only the first has any hope. */
+static GArray *thin_out(const GArray *labels) {
+    GArray *hopeful = g_array_new(false, false, sizeof(Label));
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < labels->len; i++) {
+        const Label *label = &g_array_index(labels, Label, i);
+        if (take_square(taken, label->point, 5) || labels->len <= CROWD) {
+            g_array_append_vals(hopeful, label, 1);
+        }
+    }
+    return hopeful;
+}
+
+size_t drawing_add_labels(Drawing *drawing, const GArray *all, Box room, size_t first_shape) {
+    if (all->len == 0) {
         return 0;
     }
+    g_autoptr(GArray) labels = thin_out(all);
     Board board = {.room = room,
                    .width = (long)(room.right - room.left) + 1,
                    .height = (long)(room.bottom - room.top) + 1};
@@ -214,7 +228,7 @@ size_t drawing_add_labels(Drawing *drawing, const GArray *labels, Box room, size
         board.ways[i] = (Spot){x / fmax(fabs(x), fabs(y)), y / fmax(fabs(x), fabs(y))};
     }
     g_autofree Place *places = best_places(&board, labels);
-    size_t n_omitted = 0;
+    size_t n_omitted = all->len - labels->len;
     for (guint i = 0; i < labels->len; i++) {
         const Place *place = &places[i];
         if (place->cost == SIZE_MAX) {

@@ -239,8 +239,7 @@ static void add_markers(const Layout *layout, size_t index) {
     double grain = series->points->len > 10000 ? 1 : 0.25;
     for (guint i = 0; i < series->points->len; i++) {
         Spot at = spot_of(layout, index, series_point(series, i));
-        gsize square = (gsize)(at.y / grain) * 32749 + (gsize)(at.x / grain);
-        if (g_hash_table_add(drawn, GSIZE_TO_POINTER(square))) {
+        if (take_square(drawn, at, grain)) {
             add_marker(layout, index, at);
         }
     }

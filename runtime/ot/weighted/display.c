@@ -220,6 +220,9 @@ Doc *weighted_to_document(const Grammar *grammar) {
     }
     doc_add_named(report, weighted->model == WEIGHTED_STOCHASTIC ? "ranking values" : "weights",
                   weights_table(weighted));
+    if (weighted->model == WEIGHTED_NOISY && weighted->noise.is_exponential) {
+        doc_add_note(report, "A mark costs e to the power of the noisy weight.");
+    }
     if (weighted->warning != NULL) {
         doc_add_note(report, "%c%s.", g_ascii_toupper(weighted->warning[0]), weighted->warning + 1);
     }

@@ -103,6 +103,20 @@ static bool may_run_off(const Ascent *ascent) {
     return false;
 }
 
+/* Any amount of growth can be taken out of the finite parts without changing the limit. */
+static void take_out_growth(Ascent *ascent, const Number *growth) {
+    double most = INFINITY;
+    for (size_t i = 0; i < ascent->count; i++) {
+        if (number_sign(&growth[i]) != 0) {
+            most = fmin(most, ascent->weights[i] / number_to_double(&growth[i]));
+        }
+    }
+    for (size_t i = 0; i < ascent->count; i++) {
+        double part = ascent->weights[i] - most * number_to_double(&growth[i]);
+        ascent->weights[i] = fabs(part) > 1e-12 * fabs(ascent->weights[i]) ? part : 0;
+    }
+}
+
 /* If weights run off, sets their growth and fits what remains finite in the limit. */
 static bool take_limit(Weighted *weighted, Ascent *ascent, const MaxentSettings *settings,
                        GError **error) {
@@ -141,7 +155,9 @@ static bool take_limit(Weighted *weighted, Ascent *ascent, const MaxentSettings 
     weighted_add_note(
         weighted,
         g_strdup("The grammar is the limit of finite part + t × growth as t goes to infinity."));
-    if (!ascent->likelihood->corpus->has_hidden_structure) {
+    if (ascent->likelihood->corpus->has_hidden_structure) {
+        take_out_growth(ascent, weighted->growth);
+    } else {
         start_at_means(ascent);
     }
     return ascent_climb(ascent, error);
