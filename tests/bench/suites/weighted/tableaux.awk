@@ -9,7 +9,7 @@ BEGIN {
             penalty[c] = kind == "categorical" ? 0 : log(-log(1 - rand()))
             marks[c] = ""
             for (j = 1; j <= 20; j++) {
-                mark = rand() < 0.3 || j == c
+                mark = j == c ? 2 : rand() < 0.3
                 penalty[c] += mark * sqrt(j + 0.3)
                 marks[c] = marks[c] "\t" mark
             }
