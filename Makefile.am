@@ -50,3 +50,7 @@ include runtime/interp/local.am
 include runtime/builtins/local.am
 include runtime/cli/local.am
 include tests/local.am
+
+.PHONY: print-cppflags
+print-cppflags:
+	@echo $(AM_CPPFLAGS) $(CPPFLAGS)

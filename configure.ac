@@ -14,8 +14,8 @@ PKG_PROG_PKG_CONFIG
 
 AC_ARG_VAR([FLEX], [the flex scanner generator])
 AC_ARG_VAR([BISON], [the bison parser generator, 3.6 or later])
-AC_CHECK_PROGS([FLEX], [flex])
-AC_CHECK_PROGS([BISON], [bison])
+AC_PATH_PROG([FLEX], [flex])
+AC_PATH_PROG([BISON], [bison])
 AS_IF([test -z "$FLEX" || test -z "$BISON"],
       [AC_MSG_ERROR([flex and bison are needed; ./bootstrap installs them])])
 

@@ -91,7 +91,7 @@ Run *interp_run(const Interp *interp);
 /* State that a builtin keeps for the run, such as a cache: made on first use and found by `key`. */
 void *interp_state(Interp *interp, const void *key, void *(*create)(void), GDestroyNotify destroy);
 
-/* Tells the user something that is neither a result nor an error. */
+/* Tells the user, once, something that is neither a result nor an error. */
 void interp_note(Interp *interp, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The document in the format that a file extension names, rounded to `digits` decimals unless

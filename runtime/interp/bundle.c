@@ -90,6 +90,14 @@ Value *bundle_of_shape(Shape *shape) {
     return &bundle_with_room(shape, shape->count)->head;
 }
 
+Value *bundle_like(const Value *model, Value *const *fields) {
+    Value *bundle = bundle_of_shape(((const BundleValue *)model)->shape);
+    for (size_t i = 0; i < bundle_size(model); i++) {
+        bundle_fill(bundle, i, fields[i]);
+    }
+    return bundle;
+}
+
 Value *value_bundle(void) {
     return &bundle_with_room(shape_new(SPARE_FIELDS), SPARE_FIELDS)->head;
 }

@@ -32,6 +32,7 @@ Interp *interp_new(Run *run, Host host) {
         .all_modules = g_ptr_array_new_with_free_func((GDestroyNotify)module_free),
         .constants = g_ptr_array_new_with_free_func((GDestroyNotify)value_unref),
         .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
+        .notes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .states = g_hash_table_new_full(NULL, NULL, NULL, state_free),
         .stack_floor = find_stack_floor(),
         .stack = g_new(Value *, STACK_SLOTS),
@@ -47,6 +48,7 @@ void interp_free(Interp *interp) {
     g_ptr_array_unref(interp->all_modules);
     g_ptr_array_unref(interp->constants);
     g_hash_table_unref(interp->states);
+    g_hash_table_unref(interp->notes);
     g_ptr_array_unref(interp->units);
     g_free(interp->stack);
     g_free(interp);
@@ -120,7 +122,9 @@ void interp_note(Interp *interp, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    interp->host.note(interp->host.data, text);
+    if (g_hash_table_add(interp->notes, g_strdup(text))) {
+        interp->host.note(interp->host.data, text);
+    }
 }
 
 GBytes *interp_render(Interp *interp, const Doc *doc, const char *extension, int digits,

@@ -52,6 +52,7 @@ struct Interp {
     GPtrArray *constants; /* Value: those of the library that have been computed */
     GPtrArray *units;
     GHashTable *states;
+    GHashTable *notes; /* those given so far */
     Verdicts verdicts;
 
     const Frame *frame;

@@ -97,6 +97,10 @@ bool table_check_size(size_t n_rows, size_t n_columns, GError **error);
 /* A bundle is built by setting fields, before it is shared. */
 Value *value_bundle(void);
 void bundle_set(Value *bundle, Symbol name, Value *field);
+
+/* A bundle with the same names as another, which they share, and those fields, which it takes. */
+Value *bundle_like(const Value *model, Value *const *fields);
+
 size_t bundle_size(const Value *bundle);
 Symbol bundle_name(const Value *bundle, size_t index);
 const Value *bundle_field(const Value *bundle, size_t index);
