@@ -120,6 +120,9 @@ static bool finishes_statement(const Layout *layout, const Token *line_end) {
         return false;
     }
     TokenKind next = line_end[1].kind;
+    if (next == TOKEN_THEN) {
+        return false;
+    }
     return layout->awaited_elses == 0 ||
            (next != TOKEN_ELSE && next != TOKEN_FINISH && next != TOKEN_NEWLINE);
 }

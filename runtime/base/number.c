@@ -145,9 +145,10 @@ bool number_power(Number *result, const Number *base, const Number *exponent, GE
     double real = number_to_double(base);
     double power = number_to_double(exponent);
     bool is_past_doubles = base->is_exact && number_sign(base) > 0 && !isnormal(real);
+    bool is_finite = (base->is_exact || isfinite(real)) && (exponent->is_exact || isfinite(power));
     number_set_real(result,
                     is_past_doubles ? exp(power * ratio_log(base->ratio)) : pow(real, power));
-    return true;
+    return !is_finite || number_check_overflow(result, error);
 }
 
 void number_round(Number *result, const Number *number, long digits) {
@@ -186,6 +187,11 @@ bool number_check(const Number *number, GError **error) {
         return !isnan(number->real) || FAIL(error, "the result is undefined, as inf - inf is");
     }
     return ratio_bits(number->ratio) <= NUMBER_BITS_LIMIT || too_large(error);
+}
+
+bool number_check_overflow(const Number *number, GError **error) {
+    return number->is_exact || !isinf(number->real) ||
+           REFUSE(error, "the result is too large for an inexact number");
 }
 
 int number_sign(const Number *number) {

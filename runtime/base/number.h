@@ -60,6 +60,9 @@ void number_round(Number *result, const Number *number, long digits);
 /* Fails on a number past NUMBER_BITS_LIMIT or one that is not a number, such as inf - inf. */
 bool number_check(const Number *number, GError **error);
 
+/* For a result of finite operands: fails if it has overflowed to infinity. */
+bool number_check_overflow(const Number *number, GError **error);
+
 int number_sign(const Number *number);
 int number_compare(const Number *a, const Number *b);
 bool number_is_integer(const Number *number);

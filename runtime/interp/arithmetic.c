@@ -37,11 +37,9 @@ static Value *operate_on_numbers(Operator operation, const Value *left, const Va
     if (!compute(&result, operation, view_number(&a, left), view_number(&b, right), error)) {
         return NULL;
     }
-    if (!result.is_exact && isinf(result.real) && !value_is_infinite(left) &&
-        !value_is_infinite(right)) {
-        return REFUSE_NULL(error, "the result is too large for an inexact number");
-    }
-    return value_number_take(&result);
+    bool is_sound = result.is_exact || isfinite(result.real) || value_is_infinite(left) ||
+                    value_is_infinite(right);
+    return is_sound || number_check_overflow(&result, error) ? value_number_take(&result) : NULL;
 }
 
 static Value *operate_on_object(Operator operation, const Value *left, const Value *right,

@@ -23,11 +23,6 @@ static Doc *describe_table(const Value *value, Interp *interp, GError **error) {
     return g_steal_pointer(&doc);
 }
 
-static bool is_block(const Value *value) {
-    return has_kind(value, VALUE_TABLE) ||
-           (has_kind(value, VALUE_OBJECT) && ((const ObjectValue *)value)->type->is_block);
-}
-
 static bool are_rows(const ListValue *list) {
     for (size_t i = 0; i < list->length; i++) {
         if (!has_kind(list->items[i], VALUE_BUNDLE) || bundle_size(list->items[i]) == 0) {
@@ -35,6 +30,12 @@ static bool are_rows(const ListValue *list) {
         }
     }
     return list->length > 0;
+}
+
+static bool is_block(const Value *value) {
+    return has_kind(value, VALUE_TABLE) ||
+           (has_kind(value, VALUE_LIST) && are_rows((const ListValue *)value)) ||
+           (has_kind(value, VALUE_OBJECT) && ((const ObjectValue *)value)->type->is_block);
 }
 
 /* Lets the objects of the first item's type do their work together. */

@@ -1,6 +1,8 @@
 /* Statements. A comprehension's clauses run as `for` and `if` statements too. */
 #include "interp/machine.h"
 
+enum { GROWTH_TERMS = 16 };
+
 static inline Value **variable_place(const Frame *frame, const Node *variable) {
     return variable->kind == NODE_LOCAL ? &frame->slots[variable->index]
                                         : &frame->unit->globals[variable->index]->value;
@@ -31,38 +33,62 @@ static size_t size_for_joining(const Value *value) {
                                          : 0;
 }
 
-/* In x = x + y the variable gives up its value, so that it can grow in place and a loop of these
- * is linear. It does so only where the sum cannot fail, since a REPL goes on after an error. */
-static Flow execute_growth(Frame *frame, const Node *variable, const Node *sum) {
-    Value *right = evaluate(frame, sum->children[1]);
-    if (!right) {
-        return FLOW_ERROR;
+static bool can_grow(const Value *value, Value *const *terms, size_t n_terms) {
+    size_t size = size_for_joining(value);
+    for (size_t i = 0; i < n_terms; i++) {
+        size +=
+            has_kind(terms[i], value->kind) ? size_for_joining(terms[i]) : TEXT_LENGTH_LIMIT + 1;
+    }
+    return size <= (value->kind == VALUE_TEXT ? TEXT_LENGTH_LIMIT : LIST_LENGTH_LIMIT);
+}
+
+/* In x = x + a + b the variable gives up its value, so that it can grow in place and a loop of
+ * these is linear. It does so only where no sum can fail, since a REPL goes on after an error.
+ * `sums` are the additions, the last first. */
+static Flow execute_growth(Frame *frame, const Node *variable, const Node *const *sums,
+                           size_t n_sums) {
+    Value *terms[GROWTH_TERMS];
+    size_t n_terms = 0;
+    while (n_terms < n_sums &&
+           (terms[n_terms] = evaluate(frame, sums[n_sums - 1 - n_terms]->children[1]))) {
+        n_terms++;
     }
     Value **place = variable_place(frame, variable);
-    Value *left = *place;
-    bool can_grow = is_allocated(left) && left->kind >= VALUE_TEXT && left->kind <= VALUE_BUNDLE &&
-                    has_kind(right, left->kind) &&
-                    size_for_joining(left) + size_for_joining(right) <=
-                        (left->kind == VALUE_TEXT ? TEXT_LENGTH_LIMIT : LIST_LENGTH_LIMIT);
-    return store(
-        frame, variable,
-        apply_operator(frame, sum, can_grow ? g_steal_pointer(place) : retain(left), right));
+    Value *total = n_terms < n_sums                   ? NULL
+                   : can_grow(*place, terms, n_terms) ? g_steal_pointer(place)
+                                                      : retain(*place);
+    for (size_t i = 0; i < n_terms; i++) {
+        if (total) {
+            total = apply_operator(frame, sums[n_sums - 1 - i], total, terms[i]);
+        } else {
+            release(terms[i]);
+        }
+    }
+    return store(frame, variable, total);
 }
 
 static Flow execute_assignment(Frame *frame, const Node *node) {
     const Node *variable = node->children[0];
-    const Node *value = node->children[1];
-    if (!*variable_place(frame, variable)) {
+    const Value *old = *variable_place(frame, variable);
+    if (!old) {
         return flow_from(
             frame, variable,
             FAIL(frame->error,
                  "there is no variable \"%s\" to change; write let %s = ... for a new one",
                  variable->name, variable->name));
     }
-    if (value->kind == NODE_ADD && is_same_variable(variable, value->children[0])) {
-        return execute_growth(frame, variable, value);
+    if (is_allocated(old) && old->kind >= VALUE_TEXT && old->kind <= VALUE_BUNDLE) {
+        const Node *sums[GROWTH_TERMS];
+        size_t n_sums = 0;
+        const Node *first = node->children[1];
+        for (; first->kind == NODE_ADD && n_sums < GROWTH_TERMS; first = first->children[0]) {
+            sums[n_sums++] = first;
+        }
+        if (is_same_variable(variable, first)) {
+            return execute_growth(frame, variable, sums, n_sums);
+        }
     }
-    return store(frame, variable, evaluate(frame, value));
+    return store(frame, variable, evaluate(frame, node->children[1]));
 }
 
 static Flow execute_let(Frame *frame, const Node *node) {

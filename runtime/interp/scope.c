@@ -83,10 +83,12 @@ const Value *find_unbound(Frame *frame, const Node *variable) {
         error_set(frame->error, ERROR_INPUT, "unknown name \"%s\"", variable->name);
         g_autoptr(GPtrArray) names = names_in_frame(frame);
         module_list_names(frame->interp->library, names);
-        if (text_nearest(variable->name, (const char *const *)names->pdata, names->len) ||
-            !suggest_backticks(frame->error, variable->span)) {
-            error_suggest(frame->error, variable->name, (const char *const *)names->pdata,
-                          names->len);
+        const char *const *known = (const char *const *)names->pdata;
+        /* Max in Max-IO is no slip for MAX, but cout in total-cout is one for count. */
+        bool is_slip =
+            !g_ascii_isupper(*variable->name) && text_nearest(variable->name, known, names->len);
+        if (is_slip || !suggest_backticks(frame->error, variable->span)) {
+            error_suggest(frame->error, variable->name, known, names->len);
         }
     }
     return value;

@@ -27,11 +27,10 @@ static Value *exponential(const Call *call, GError **error) {
     if (value_get_integer(&integer, call->args[0]) && integer == 0) {
         return value_integer(1);
     }
-    double power = exp(value_as_double(call->args[0]));
-    if (isinf(power) && !value_is_infinite(call->args[0])) {
-        return REFUSE_NULL(error, "the result is too large for an inexact number");
-    }
-    return value_real(power);
+    Number power = {.real = exp(value_as_double(call->args[0]))};
+    return value_is_infinite(call->args[0]) || number_check_overflow(&power, error)
+               ? value_number(&power)
+               : NULL;
 }
 
 static double natural_log(const Number *x) {

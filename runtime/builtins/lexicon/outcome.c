@@ -92,15 +92,29 @@ static Doc *outcome_to_brief_document(void *self, G_GNUC_UNUSED Interp *interp,
                                        plural(function->words->len));
 }
 
-static Value *outcome_call(void *self, const Call *call, GError **error) {
-    g_autoptr(Word) word = word_from_value(call->args[0], error);
+static void *new_word_cache(void) {
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)word_unref);
+}
+
+/* The listed word with that form, or else one that is the same throughout the run. */
+static Word *word_with_form(const OutcomeFunction *function, Symbol form, Interp *interp) {
+    GHashTable *unlisted =
+        interp_state(interp, &outcome_type, new_word_cache, (GDestroyNotify)g_hash_table_unref);
+    const Word *word = outcome_function_find_form(function, form);
+    word = word ? word : g_hash_table_lookup(unlisted, form);
     if (!word) {
-        return NULL;
+        word = word_new(NULL, form, NULL, 0);
+        g_hash_table_insert(unlisted, (char *)form, (Word *)word);
     }
-    const Word *listed = value_kind(call->args[0]) == VALUE_TEXT
-                             ? outcome_function_find_form(self, word->form)
-                             : NULL;
-    Word *result = outcome_function_apply(self, listed ? listed : word, error);
+    return word_ref(word);
+}
+
+static Value *outcome_call(void *self, const Call *call, GError **error) {
+    const Value *argument = call->args[0];
+    g_autoptr(Word) word = value_kind(argument) == VALUE_TEXT
+                               ? word_with_form(self, value_as_symbol(argument), call->interp)
+                               : word_from_value(argument, error);
+    Word *result = word ? outcome_function_apply(self, word, error) : NULL;
     return result ? value_object(&word_type, result) : NULL;
 }
 

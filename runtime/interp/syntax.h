@@ -1,4 +1,0 @@
-/* The builtins that syntax calls. */
-#pragma once
-
-#include "parser/syntax.h"
