@@ -88,8 +88,9 @@ Groups *column_groups(const Value *table, size_t column, const bool *keep, Inter
         if (name == NULL) {
             return NULL;
         }
-        gpointer place = GSIZE_TO_POINTER(groups->names->len);
+        gpointer place = NULL;
         if (!g_hash_table_lookup_extended(places, name, NULL, &place)) {
+            place = GSIZE_TO_POINTER(groups->names->len);
             g_hash_table_insert(places, name, place);
             g_ptr_array_add(groups->names, g_steal_pointer(&name));
         }
