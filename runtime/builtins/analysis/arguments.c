@@ -3,6 +3,7 @@
 #include "ot/analysis/basis.h"
 #include "ot/analysis/conditions.h"
 #include "ot/analysis/demotion.h"
+#include "ot/analysis/phrase.h"
 
 static Value *builtin_consistent(const Call *call, GError **error) {
     g_autoptr(Case) self = case_new(call, error);
@@ -171,7 +172,7 @@ static Value *basis_table(const Case *self, BasisKind kind, GError **error) {
     Value *table =
         basis == NULL ? NULL : comparative_table(self->system, before, after, basis->count, error);
     for (size_t i = 0; table != NULL && i < basis->count; i++) {
-        g_autoptr(Doc) phrase = system_erc_phrase(self->system, basis, i);
+        g_autoptr(Doc) phrase = erc_to_phrase(self->system, basis, i);
         table_append(table, value_text_take(doc_to_line(phrase)));
         append_preferences(table, basis, i);
         table_append(table, support_text(self, basis, i));

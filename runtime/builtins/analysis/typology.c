@@ -47,19 +47,19 @@ static Value *language_table(const Typology *typology, Grain grain, Run *run, GE
         return NULL;
     }
     g_autoptr(GPtrArray) inputs = distinct_inputs(system);
-    g_autoptr(Value) names = value_list(system->n_tableaux);
+    g_autoptr(Value) names = value_bundle();
     for (size_t t = 0; t < system->n_tableaux; t++) {
-        list_append(
-            names, class_names(typology->lineup->contenders->pdata[t], system->tableaux[t], grain));
+        bundle_set(names, inputs->pdata[t],
+                   class_names(typology->lineup->contenders->pdata[t], system->tableaux[t], grain));
     }
+    g_autofree Value **winners = g_new(Value *, system->n_tableaux);
     for (size_t i = 0; i < typology->languages->len; i++) {
-        Value *winners = value_bundle();
         for (size_t t = 0; t < system->n_tableaux; t++) {
-            const Value *labels = list_item(list_item(names, t), typology_winner(typology, i, t));
-            bundle_set(winners, inputs->pdata[t], value_ref(labels));
+            winners[t] =
+                value_ref(list_item(bundle_field(names, t), typology_winner(typology, i, t)));
         }
         mpq_mul(orders, total, typology_volume(typology, i));
-        table_append(table, winners);
+        table_append(table, bundle_like(names, winners));
         table_append(table, value_grammar(conditions_of_language(typology, i)));
         table_append(table, mpq_sgn(total) == 0 ? value_none() : value_ratio(orders));
         table_append(table, value_ratio(typology_volume(typology, i)));

@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "ot/analysis/basis.h"
+#include "ot/analysis/phrase.h"
 #include "ot/display.h"
 
 typedef struct {
@@ -21,7 +22,7 @@ static const GrammarType conditions_grammar;
 static ErcSet *disjunctions_of(const ErcSet *basis) {
     ErcSet *disjunctions = erc_set_new(basis->n_constraints);
     for (size_t i = 0; i < basis->count; i++) {
-        if (bits_count(erc_w(basis, i), basis->words) > 1) {
+        if (erc_is_disjunction(basis, i)) {
             erc_set_append(disjunctions, basis, i, 1);
         }
     }
@@ -79,7 +80,7 @@ const ErcSet *conditions_disjunctions(const Grammar *grammar) {
 void conditions_add_notes(Doc *doc, const Grammar *grammar) {
     const ErcSet *disjunctions = conditions_disjunctions(grammar);
     for (size_t i = 0; disjunctions != NULL && i < disjunctions->count; i++) {
-        g_autoptr(Doc) phrase = system_erc_phrase(worked_out(grammar)->system, disjunctions, i);
+        g_autoptr(Doc) phrase = erc_to_phrase(worked_out(grammar)->system, disjunctions, i);
         g_autofree char *text = doc_to_line(phrase);
         doc_add_note(doc, "Also %s.", text);
     }
@@ -150,17 +151,7 @@ static Doc *conditions_show_tableau(const Grammar *grammar, const Tableau *table
 static Doc *conditions_to_phrase(const Grammar *grammar) {
     const Conditions *conditions = (const Conditions *)grammar;
     g_autoptr(ErcSet) basis = find_basis(conditions);
-    Doc *phrase = doc_phrase();
-    for (size_t i = 0; i < basis->count; i++) {
-        if (i > 0) {
-            doc_add(phrase, doc_printf(", "));
-        }
-        doc_add(phrase, system_erc_phrase(conditions->system, basis, i));
-    }
-    if (basis->count == 0) {
-        doc_add(phrase, doc_printf("any ranking"));
-    }
-    return phrase;
+    return erc_set_to_phrase(conditions->system, basis);
 }
 
 static void conditions_clear(Grammar *grammar) {

@@ -42,6 +42,10 @@ static inline bool erc_is_met(const ErcSet *set, size_t erc, const Bits *placed)
     return bits_meet(erc_w(set, erc), placed, set->words);
 }
 
+static inline bool erc_is_disjunction(const ErcSet *set, size_t erc) {
+    return bits_count(erc_w(set, erc), set->words) > 1;
+}
+
 /* Sets `blocked` to the constraints that cannot come next below those placed, and gives the number
  * of ERCs that are still unmet. */
 size_t erc_set_blocked(const ErcSet *set, const Bits *placed, Bits *blocked);

@@ -247,31 +247,3 @@ Ranking *system_entailed_order(const System *system, const ErcSet *set) {
                                    NULL),
                        system);
 }
-
-static void add_names(Doc *phrase, const System *system, const Bits *set, size_t words,
-                      const char *const punctuation[3]) {
-    bool is_several = bits_count(set, words) > 1;
-    const char *before = punctuation[0];
-    BITS_FOR_EACH(j, set, words) {
-        if (is_several) {
-            doc_add(phrase, doc_text(before, STYLE_PLAIN));
-        }
-        doc_add(phrase, doc_text(system->constraints[j].name, STYLE_CONSTRAINT));
-        before = punctuation[1];
-    }
-    if (is_several) {
-        doc_add(phrase, doc_text(punctuation[2], STYLE_PLAIN));
-    }
-}
-
-Doc *system_erc_phrase(const System *system, const ErcSet *set, size_t erc) {
-    static const char *const either[] = {"(", " or ", ")"};
-    static const char *const each[] = {"{", ", ", "}"};
-    Doc *phrase = doc_phrase();
-    add_names(phrase, system, erc_w(set, erc), set->words, either);
-    doc_add(phrase, doc_printf(" "));
-    doc_add(phrase, doc_text("≫", STYLE_SYMBOL));
-    doc_add(phrase, doc_printf(" "));
-    add_names(phrase, system, erc_l(set, erc), set->words, each);
-    return phrase;
-}

@@ -35,9 +35,6 @@ Ranking *system_strata(const System *system, const size_t *strata);
 /* The dominations that hold in every ranking that meets a consistent set. */
 Ranking *system_entailed_order(const System *system, const ErcSet *set);
 
-/* An ERC as a phrase: A ≫ {B, C}, or (A or B) ≫ C. */
-Doc *system_erc_phrase(const System *system, const ErcSet *set, size_t erc);
-
 /* What a candidate is called where its hidden structure matters. */
 static inline Symbol candidate_structure(const Candidate *candidate) {
     return candidate->hidden != NULL ? candidate->hidden : candidate->label;
