@@ -112,14 +112,27 @@ static void weigh_supporters(AnalogicalSet *set) {
     }
 }
 
-static size_t find_active(guint32 *active, const Aml *aml, const guint32 *target) {
-    size_t count = 0;
-    for (size_t f = 0; f < aml->base.store->n_features; f++) {
-        if (aml->options.matches_nulls || target[f] != UNSPECIFIED) {
-            active[count++] = f;
+/* A feature on which nothing matches is in no supracontext with members, so it can be passed over;
+ * but then nothing matches throughout. */
+static void find_subcontexts(AnalogicalSet *set, const Word *word) {
+    const Aml *aml = set->aml;
+    const Store *store = aml->base.store;
+    g_autofree guint32 *target = store_encode(store, word);
+    set->active = g_new(guint32, store->n_features + 1);
+    size_t n_active = 0;
+    bool keeps_all = aml->options.keeps_identical;
+    for (size_t f = 0; f < store->n_features; f++) {
+        if (target[f] == UNSPECIFIED && !aml->options.matches_nulls) {
+            continue;
+        }
+        if (store_attests(store, &set->absence, f, target[f])) {
+            set->active[n_active++] = f;
+        } else {
+            keeps_all = true;
         }
     }
-    return count;
+    subcontexts_init(&set->subcontexts, aml->columns, target, set->active, n_active, &set->absence,
+                     keeps_all);
 }
 
 static AnalogicalSet *find_set(const Model *model, Query query, const Run *run, GError **error) {
@@ -133,11 +146,8 @@ static AnalogicalSet *find_set(const Model *model, Query query, const Run *run, 
         multiples_scale(&set->scale, &store->weights);
     }
     absence_init(&set->absence, store, query.left_out);
-    g_autofree guint32 *target = store_encode(store, query.target);
-    set->active = g_new(guint32, store->n_features + 1);
-    size_t n_active = find_active(set->active, aml, target);
-    subcontexts_init(&set->subcontexts, aml->columns, target, set->active, n_active, &set->absence,
-                     aml->options.keeps_identical);
+    find_subcontexts(set, query.target);
+    size_t n_active = set->subcontexts.n_active;
     if (!store_check_query(store, query.target, &set->absence, error) ||
         !frontier_init(&set->frontier, &set->subcontexts, run, error)) {
         return NULL;
@@ -302,8 +312,7 @@ static bool find_analogs(const Model *model, Query query, GArray *analogs, Run *
 
 static bool explain(const Model *model, Query query G_GNUC_UNUSED, Doc *report,
                     Run *run G_GNUC_UNUSED, GError **error G_GNUC_UNUSED) {
-    doc_add_note(report,
-                 "An exemplar's weight is %s.",
+    doc_add_note(report, "An exemplar's weight is %s.",
                  ((const Aml *)model)->options.is_linear
                      ? "the number of homogeneous supracontexts that hold it"
                      : "the number of pointers to it in homogeneous supracontexts");

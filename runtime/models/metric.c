@@ -171,18 +171,6 @@ void statistics_clear(Statistics *statistics) {
     g_free(statistics->sums);
 }
 
-static bool is_attested(const Ruler *ruler, size_t feature, guint32 code) {
-    const Store *store = ruler->statistics->store;
-    if (!store_knows(store, feature, code)) {
-        return false;
-    }
-    size_t node = store->features[feature].first_node + code;
-    mpz_srcptr weight = ruler->statistics->node_weights.counts[node];
-    return node == absent_node(store, ruler->absence, feature)
-               ? mpz_cmp(weight, ruler->absence->total) > 0
-               : mpz_sgn(weight) > 0;
-}
-
 static double present_share(const Ruler *ruler, size_t feature, size_t node, size_t index) {
     const Statistics *statistics = ruler->statistics;
     return node == absent_node(statistics->store, ruler->absence, feature)
@@ -194,7 +182,7 @@ double value_difference(const Ruler *ruler, size_t feature, guint32 code) {
     if (code == ruler->target[feature]) {
         return 0;
     }
-    if (!is_attested(ruler, feature, code)) {
+    if (!store_attests(ruler->statistics->store, ruler->absence, feature, code)) {
         return 1;
     }
     /* Two distributions differ by as much as they fail to overlap. */
@@ -225,7 +213,7 @@ void ruler_init(Ruler *ruler, const Statistics *statistics, const Word *target,
         ruler->profiles = g_new0(double, store->n_features *n_results);
     }
     for (size_t f = 0; f < store->n_features; f++) {
-        ruler->is_novel[f] = !is_attested(ruler, f, ruler->target[f]);
+        ruler->is_novel[f] = !store_attests(store, absence, f, ruler->target[f]);
         if (ruler->profiles && !ruler->is_novel[f]) {
             size_t node = store->features[f].first_node + ruler->target[f];
             for (size_t i = links->starts[node]; i < links->starts[node + 1]; i++) {

@@ -102,6 +102,12 @@ static Store *store_new(const Model *model, const GPtrArray *features) {
         store->features[f].first_node = store->n_nodes;
         store->n_nodes += store->features[f].values->len;
     }
+    store->node_rows = g_new0(guint32, store->n_nodes);
+    for (size_t row = 0; row < store->n_rows; row++) {
+        for (size_t f = 0; f < store->n_features; f++) {
+            store->node_rows[store->features[f].first_node + store_row(store, row)[f]]++;
+        }
+    }
     multiples_init(&store->weights, store->n_rows);
     multiples_scale(&store->weights, &store->entry_weights);
     mpz_init(store->total);
@@ -159,6 +165,7 @@ void store_free(Store *store) {
     g_free(store->features);
     g_hash_table_unref(store->places);
     g_free(store->codes);
+    g_free(store->node_rows);
     g_free(store->results);
     multiples_clear(&store->weights);
     mpz_clear(store->total);
@@ -259,4 +266,16 @@ void absence_clear(Absence *absence) {
     }
     g_free(absence->rows);
     mpz_clear(absence->total);
+}
+
+bool store_attests(const Store *store, const Absence *absence, size_t feature, guint32 code) {
+    if (!store_knows(store, feature, code)) {
+        return false;
+    }
+    size_t count = store->node_rows[store->features[feature].first_node + code];
+    for (size_t i = 0; i < absence->n_rows; i++) {
+        const AbsentRow *absent = &absence->rows[i];
+        count -= mpz_sgn(absent->remaining) == 0 && store_row(store, absent->row)[feature] == code;
+    }
+    return count > 0;
 }

@@ -24,8 +24,9 @@ typedef struct {
     GHashTable *places; /* from a feature's name to 1 + its place */
 
     size_t n_rows;
-    guint32 *codes;   /* n_features for each row */
-    guint32 *results; /* each row's place in data->results */
+    guint32 *codes;     /* n_features for each row */
+    guint32 *node_rows; /* how many rows have each value */
+    guint32 *results;   /* each row's place in data->results */
     Multiples weights;
     mpz_t total;
 
@@ -101,6 +102,9 @@ static inline mpz_srcptr remaining_weight(const Store *store, const Absence *abs
     }
     return store->weights.counts[row];
 }
+
+/* Whether some row that has weight left has this value of the feature. */
+bool store_attests(const Store *store, const Absence *absence, size_t feature, guint32 code);
 
 /* The entry's row, or NOT_FOUND if the entry is absent or counts for nothing. */
 static inline size_t present_row(const Store *store, const Absence *absence, size_t entry) {

@@ -1,5 +1,5 @@
 # The exemplar models, beside TiMBL. The AM programs are not packaged: the fastest took 40.7 s on
-# spanish_stress and 4.5 s on dimin, on the kind of machine where TiMBL's run below took 1.2 s.
+# spanish_stress and 4.5 s on dimin, on a machine where TiMBL took 1.2 s on spanish_stress.
 
 # generate ROWS SEED: ten features with skewed values; the outcome follows two of them, with noise.
 generate() {
@@ -15,43 +15,45 @@ for rows in 5000 50000; do
 done
 generate 5000 2 > generated.test
 
-evaluate=("$proportio" "$suites/exemplars/evaluate.ot")
+script=$suites/exemplars/evaluate.ot
 
-# beside_timbl LABEL TARGET MODEL TRAIN TEST TIMBL_OPTION...; an empty TEST is leave-one-out.
+# beside_timbl LABEL MODEL TRAIN TEST TIMBL_OPTIONS
 beside_timbl() {
-    measure timbl -f "$4" -t "${5:-leave_one_out}" -o timbl.out "${@:6}"
-    versus "$1" "$2" "$seconds" "${evaluate[@]}" "$3" "$4" ${5:+"$5"}
+    # shellcheck disable=SC2086
+    measure timbl -f "$3" -t "$4" -o timbl.out $5 &&
+        versus "$1" 1 "$seconds" "$proportio" "$script" "$2" "$3" "$4"
 }
 
 if have "$data/data/exemplars"; then
     files=$data/data/exemplars
     versus "aml, spanish_stress leave-one-out (AM's stated time)" 200 40.7 \
-        "${evaluate[@]}" aml "$files/spanish_stress.arff"
+        "$proportio" "$script" aml "$files/spanish_stress.arff"
     versus "aml, dimin's 950 test items (AM's stated time)" 150 4.5 \
-        "${evaluate[@]}" aml "$files/dimin.train" "$files/dimin.test"
+        "$proportio" "$script" aml "$files/dimin.train" "$files/dimin.test"
     report "associator, spanish_stress leave-one-out" \
-        "${evaluate[@]}" associator "$files/spanish_stress.arff"
+        "$proportio" "$script" associator "$files/spanish_stress.arff"
+    scaling "aml, soybean leave-one-out" "$proportio" "$script" aml "$files/soybean.data"
     if have timbl; then
         tr -d '\r' < "$files/spanish_stress.arff" | grep -v '^[%@]' | grep , > "$PWD/spanish.data"
         measure timbl -f spanish.data -t leave_one_out -o timbl.out
         yardstick=$seconds
         versus "aml, spanish_stress leave-one-out (TiMBL)" 6 "$yardstick" \
-            "${evaluate[@]}" aml "$files/spanish_stress.arff"
+            "$proportio" "$script" aml "$files/spanish_stress.arff"
         versus "aml, all of soybean (TiMBL on spanish_stress)" 1 "$yardstick" \
-            "${evaluate[@]}" aml "$files/soybean.data"
+            "$proportio" "$script" aml "$files/soybean.data"
         versus "aml, all of audiology (TiMBL on spanish_stress)" 1 "$yardstick" \
-            "${evaluate[@]}" aml "$files/audiology.arff"
+            "$proportio" "$script" aml "$files/audiology.arff"
         versus "nearest, spanish_stress leave-one-out (TiMBL)" 3 "$yardstick" \
-            "${evaluate[@]}" nearest "$files/spanish_stress.arff"
-        beside_timbl "nearest, dimin (TiMBL)" 1 nearest "$files/dimin.train" "$files/dimin.test"
-        beside_timbl "nearest with MVDM and k = 3, dimin (TiMBL)" 1 mvdm \
-            "$files/dimin.train" "$files/dimin.test" -mM -k3
+            "$proportio" "$script" nearest "$files/spanish_stress.arff"
+        beside_timbl "nearest, dimin (TiMBL)" nearest "$files/dimin.train" "$files/dimin.test" ""
+        beside_timbl "nearest with MVDM and k = 3, dimin (TiMBL)" mvdm \
+            "$files/dimin.train" "$files/dimin.test" "-mM -k3"
     fi
 fi
 if have timbl; then
-    beside_timbl "nearest, 50,000 exemplars and 5,000 items (TiMBL)" 1 nearest \
-        "$PWD/50000.data" "$PWD/generated.test"
-    beside_timbl "nearest without weights, 5,000 and 5,000 (TiMBL)" 1 unweighted \
+    beside_timbl "nearest, 50,000 exemplars and 5,000 items (TiMBL)" nearest \
+        "$PWD/50000.data" "$PWD/generated.test" ""
+    beside_timbl "nearest without weights, 5,000 and 5,000 (TiMBL)" unweighted \
         "$PWD/5000.data" "$PWD/generated.test" -w0
 fi
 
