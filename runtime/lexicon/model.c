@@ -122,29 +122,52 @@ Distribution *model_predict(const Model *model, Query query, Run *run, GError **
     return answer;
 }
 
+bool answers_have_room(atomic_size_t *bytes, const Distribution *answer, GError **error) {
+    const size_t megabyte = 1 << 20, limit = 500;
+    if (answer && answer->tally && (*bytes += tally_bytes(answer->tally)) > limit * megabyte) {
+        return REFUSE(error,
+                      "the answers would take more than %zu MB; test fewer items at a time, or "
+                      "pool the outcomes into classes, as change does",
+                      limit);
+    }
+    return true;
+}
+
+/* If this many items at the start are all past a limit, the rest would only take longer to fail. */
+enum { HOPELESS_RUN = 8 };
+
 typedef struct {
     const Model *model;
     const Query *queries;
     Distribution **answers;
     GError **errors;
     Run *run;
+    atomic_size_t bytes;
+    atomic_uint n_refused; /* of the first HOPELESS_RUN */
 } Batch;
 
 static bool predict_item(void *data, size_t item, unsigned worker G_GNUC_UNUSED, GError **error) {
-    const Batch *batch = data;
+    Batch *batch = data;
     GError **own = &batch->errors[item];
     batch->answers[item] =
         batch->model->type->predict(batch->model, batch->queries[item], batch->run, own);
-    if (*own && ((*own)->code == ERROR_INTERRUPTED || (*own)->code == ERROR_INTERNAL)) {
+    if (!*own) {
+        return answers_have_room(&batch->bytes, batch->answers[item], error);
+    }
+    if ((*own)->code == ERROR_INTERRUPTED || (*own)->code == ERROR_INTERNAL) {
         g_propagate_error(error, g_steal_pointer(own));
         return false;
+    }
+    if ((*own)->code == ERROR_LIMIT && item < HOPELESS_RUN && ++batch->n_refused == HOPELESS_RUN) {
+        return REFUSE(error, "none of the first %d items can be answered: %s", HOPELESS_RUN,
+                      batch->errors[0]->message);
     }
     return true;
 }
 
 bool model_predict_each(const Model *model, const Query *queries, size_t count,
                         Distribution **answers, GError **errors, Run *run, GError **error) {
-    Batch batch = {model, queries, answers, errors, run};
+    Batch batch = {model, queries, answers, errors, run, 0, 0};
     return run_parallel(run, model->type->name, count, predict_item, &batch, error);
 }
 

@@ -81,6 +81,9 @@ bool model_predict_many(const Model *model, const Query *queries, size_t count,
 bool model_predict_each(const Model *model, const Query *queries, size_t count,
                         Distribution **answers, GError **errors, Run *run, GError **error);
 
+/* Adds an answer (or NULL) to the bytes of those that are being kept, and refuses too many. */
+bool answers_have_room(atomic_size_t *bytes, const Distribution *answer, GError **error);
+
 /* The question that a model's answer was to. */
 static inline Query distribution_query(const Distribution *distribution) {
     return (Query){distribution->target, distribution->left_out};

@@ -249,6 +249,10 @@ void tally_free(Tally *tally) {
     g_free(tally);
 }
 
+size_t tally_bytes(const Tally *tally) {
+    return tally->n_limbs * sizeof(mp_limb_t);
+}
+
 /* The count of every choice, as read-only views of the tally's limbs. Free only the array. */
 static mpz_t *view_counts(const Tally *tally) {
     mpz_t *counts = g_new(mpz_t, tally->space->n_choices);

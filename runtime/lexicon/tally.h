@@ -61,6 +61,7 @@ Distribution *tally_results(const OutcomeSpace *space, const Multiples *supports
 
 /* What distributions need of their tallies. */
 void tally_free(Tally *tally);
+size_t tally_bytes(const Tally *tally);
 void tally_unpack(const Tally *tally, Distribution *distribution);
 
 /* For each factor, an array of its likeliest choices (const Choice *). */

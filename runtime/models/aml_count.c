@@ -95,7 +95,9 @@ KERNEL bool count_subsets(Search *search, Node node, size_t words, size_t width)
         size_t first = search->is_linear ? i : 0;
         size_t end = search->is_linear ? i + 1 : node.n_supporters;
         add_pointers(search, i, first, end, node.is_negative, words, width);
-        if (!spend(search, (end - first) * (words + (width == 0 ? STEPS_PER_BIG_SUM : 0)))) {
+        if (!spend(search,
+                   (end - first) *
+                       (words + (width == 0 ? STEPS_PER_BIG_SUM + search->pointers.width : 0)))) {
             return false;
         }
     }

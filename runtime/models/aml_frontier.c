@@ -5,7 +5,7 @@
 #include "models/aml_count.h"
 #include "models/masks.h"
 
-enum { CHUNK = 8 }; /* blockers that are compared without a branch */
+enum { CHUNK = 16 }; /* blockers that are compared without a branch */
 
 bool aml_may_continue(guint64 steps, const Subcontexts *subcontexts, const Run *run,
                       GError **error) {

@@ -104,6 +104,7 @@ typedef struct {
     const size_t *folds; /* of each word */
     Answers *answers;
     Run *run;
+    atomic_size_t bytes;
 } Folding;
 
 static OutcomeFunction *data_without(const Folding *folding, size_t fold, GError **error) {
@@ -125,7 +126,7 @@ static OutcomeFunction *data_without(const Folding *folding, size_t fold, GError
 }
 
 static bool answer_fold(void *data, size_t fold, unsigned worker G_GNUC_UNUSED, GError **error) {
-    const Folding *folding = data;
+    Folding *folding = data;
     const Model *model = folding->model;
     g_autoptr(OutcomeFunction) rest = data_without(folding, fold, error);
     g_autoptr(Model) refitted = rest ? model->type->refit(model, rest, folding->run, error) : NULL;
@@ -147,6 +148,7 @@ static bool answer_fold(void *data, size_t fold, unsigned worker G_GNUC_UNUSED, 
     open_outcomes(answers, count);
     for (size_t w = 0, i = 0; w < words->len; w++) {
         if (folding->folds[w] == fold) {
+            is_done = is_done && answers_have_room(&folding->bytes, answers[i], error);
             folding->answers->answers[w] = answers[i];
             folding->answers->errors[w] = errors[i++];
         }
@@ -174,7 +176,7 @@ GArray *evaluate_by_folds(const Model *model, size_t n_folds, uint64_t seed, Run
     g_autoptr(GRand) random = random_new(seed);
     shuffle(folds, n_words, random);
     g_auto(Answers) answers = answers_new(model->data);
-    Folding folding = {model, folds, &answers, run};
+    Folding folding = {model, folds, &answers, run, 0};
     if (!run_parallel(run, "folds", n_folds, answer_fold, &folding, error)) {
         return NULL;
     }

@@ -121,6 +121,23 @@ static Store *store_new(const Model *model, const GPtrArray *features) {
     return store;
 }
 
+/* Weights are kept as multiples of one unit, so each is as long as their common denominator. */
+static bool check_tokens(const OutcomeFunction *data, GError **error) {
+    const size_t bit_limit = (size_t)1 << 29;
+    g_auto(Integer) denominator;
+    mpz_init_set_ui(denominator, 1);
+    size_t longest = 0;
+    for (size_t e = 0; e < data->n_entries; e++) {
+        mpz_lcm(denominator, denominator, mpq_denref(data->entries[e].tokens));
+        longest = MAX(longest, mpz_sizeinbase(mpq_numref(data->entries[e].tokens), 2));
+        if ((longest + mpz_sizeinbase(denominator, 2)) * data->n_entries > bit_limit) {
+            return REFUSE(error, "the token counts have too many digits over their common "
+                                 "denominator; round them, or use frequency: \"log\"");
+        }
+    }
+    return true;
+}
+
 static bool check_data(const OutcomeFunction *data, const GPtrArray *features, GError **error) {
     /* Each entry has a code for each feature, whether it specifies the feature or not. */
     const size_t cell_limit = 50000000;
@@ -148,7 +165,8 @@ static bool check_data(const OutcomeFunction *data, const GPtrArray *features, G
 void *store_model_new(const ModelType *type, size_t size, const OutcomeFunction *data,
                       Frequency frequency, const GPtrArray *features, GError **error) {
     features = features ? features : data->features;
-    if (!check_data(data, features, error)) {
+    if (!check_data(data, features, error) ||
+        (frequency == FREQUENCY_TOKENS && !check_tokens(data, error))) {
         return NULL;
     }
     StoreModel *self = model_new(type, size, data, frequency);

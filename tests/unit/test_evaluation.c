@@ -58,11 +58,42 @@ static void one_failure_spares_the_rest(void **state G_GNUC_UNUSED) {
     assert_int_equal(error->code, ERROR_INTERRUPTED);
 }
 
+/* A model that is past its budget on any word that specifies F2. */
+static Distribution *refuse_some(const Model *model, Query query, Run *run G_GNUC_UNUSED,
+                                 GError **error) {
+    if (word_value(query.target, symbol("F2"))) {
+        return REFUSE_NULL(error, "too hard");
+    }
+    g_auto(Multiples) nothing;
+    multiples_init(&nothing, model->space->n_choices);
+    return tally_choices(model->space, &nothing);
+}
+
+static void clear_nothing(Model *model G_GNUC_UNUSED) {}
+
+static GArray *evaluate_refusals(const char *items, GError **error) {
+    static const ModelType type = {"refuser", .predict = refuse_some, .clear = clear_nothing};
+    g_autoptr(OutcomeFunction) data = spelt_data(items);
+    g_autoptr(Model) model = model_new(&type, sizeof(Model), data, FREQUENCY_TOKENS);
+    g_autoptr(Run) run = run_new();
+    return evaluate_leaving_out(model, run, error);
+}
+
+static void gives_up_only_on_a_hopeless_start(void **state G_GNUC_UNUSED) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) trials =
+        evaluate_refusals("aa:A aa:A aa:A aa:A aa:A aa:A aa:A a:A aa:A aa:A", &error);
+    assert_int_equal(trials->len, 10);
+    assert_null(evaluate_refusals("aa:A aa:A aa:A aa:A aa:A aa:A aa:A aa:A a:A", &error));
+    assert_string_equal(error->message, "none of the first 8 items can be answered: too hard");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fold_for_each_word_leaves_each_out),
         cmocka_unit_test(depends_on_the_seed_and_not_on_the_threads),
         cmocka_unit_test(one_failure_spares_the_rest),
+        cmocka_unit_test(gives_up_only_on_a_hopeless_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,12 +17,15 @@ static Doc *brief_document(void *self, Interp *interp G_GNUC_UNUSED, GError **er
 
 /* The listed word with that name, where words have no forms for a text to stand for. */
 static Word *find_named(const OutcomeFunction *data, Symbol name, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t w = 0; w < data->words->len; w++) {
         const Word *word = g_ptr_array_index(data->words, w);
         if (word->name == name) {
             return word_ref(word);
         }
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t w = 0; w < data->words->len; w++) {
+        const Word *word = g_ptr_array_index(data->words, w);
         if (word->name) {
             g_ptr_array_add(names, (gpointer)word->name);
         }
