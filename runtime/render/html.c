@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "render/escape.h"
-#include "render/grid.h"
 #include "render/picture.h"
+#include "render/tabular.h"
 
 static const char STYLE[] =
     "body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem; color: #111; background: #fff;\n"
@@ -63,7 +63,7 @@ static void append_blank(GString *out, const char *figure) {
 }
 
 static void append_candidate(GString *out, size_t index, bool wins) {
-    grid_append_letter(g_string_append(out, "<span class=\"letter\">"), index);
+    tabular_append_letter(g_string_append(out, "<span class=\"letter\">"), index);
     g_string_append_printf(out, ". </span><span class=\"hand\">%s</span>", wins ? "☞ " : "");
 }
 
@@ -84,57 +84,57 @@ static void add_property(GString *style, const char *name, const char *value) {
 }
 
 /* A tableau is ruled all over, and a table above, under its head and below. */
-static void append_style(GString *style, const Grid *grid, size_t row, size_t column) {
+static void append_style(GString *style, const Tabular *tabular, size_t row, size_t column) {
     static const char *const rules[] = {
         [RULE_DOTTED] = "1px dashed #000", [RULE_SOLID] = SOLID, [RULE_DOUBLE] = "3px double #000"};
-    bool ends_head = row + 1 == grid->n_head_rows;
-    if (row == 0 && grid->kind != GRID_FIELDS) {
+    bool ends_head = row + 1 == tabular->n_head_rows;
+    if (row == 0 && tabular->kind != TABULAR_FIELDS) {
         add_property(style, "border-top", SOLID);
     }
-    if (grid->kind == GRID_TABLE && (ends_head || row + 1 == grid->n_rows)) {
+    if (tabular->kind == TABULAR_TABLE && (ends_head || row + 1 == tabular->n_rows)) {
         add_property(style, "border-bottom", SOLID);
     }
-    if (grid->kind == GRID_TABLEAU) {
+    if (tabular->kind == TABULAR_TABLEAU) {
         add_property(style, "border-bottom", rules[ends_head ? RULE_DOUBLE : RULE_SOLID]);
-        add_property(style, "border-right", rules[grid->columns[column].rule]);
+        add_property(style, "border-right", rules[tabular->columns[column].rule]);
         if (column == 0) {
             add_property(style, "border-left", SOLID);
         }
     }
-    if (grid_cell(grid, row, column)->shaded) {
+    if (tabular_cell(tabular, row, column)->shaded) {
         add_property(style, "background", "#dddddd");
     }
 }
 
-static void append_row(GString *out, const Grid *grid, size_t row, GString *style) {
+static void append_row(GString *out, const Tabular *tabular, size_t row, GString *style) {
     static const char *const alignments[] = {" align=\"left\"", " align=\"center\"",
                                              " align=\"right\""};
-    g_string_append(out, grid->kind == GRID_TABLEAU ? "<tr>" : "<tr valign=\"baseline\">");
-    for (size_t column = 0; column < grid->n_columns; column++) {
-        bool is_head = grid->kind == GRID_FIELDS ? column == 0 : row < grid->n_head_rows;
+    g_string_append(out, tabular->kind == TABULAR_TABLEAU ? "<tr>" : "<tr valign=\"baseline\">");
+    for (size_t column = 0; column < tabular->n_columns; column++) {
+        bool is_head = tabular->kind == TABULAR_FIELDS ? column == 0 : row < tabular->n_head_rows;
         g_string_append(out, is_head ? "<th" : "<td");
-        g_string_append(out, alignments[grid->columns[column].alignment]);
-        append_style(g_string_truncate(style, 0), grid, row, column);
+        g_string_append(out, alignments[tabular->columns[column].alignment]);
+        append_style(g_string_truncate(style, 0), tabular, row, column);
         if (style->len > 0) {
             g_string_append_c(g_string_append(g_string_append(out, " style=\""), style->str), '"');
         }
-        g_string_append(g_string_append_c(out, '>'), grid_cell(grid, row, column)->text);
+        g_string_append(g_string_append_c(out, '>'), tabular_cell(tabular, row, column)->text);
         g_string_append(out, is_head ? "</th>" : "</td>");
     }
     g_string_append(out, "</tr>\n");
 }
 
-static void add_grid(Page *page, const Grid *grid) {
+static void add_tabular(Page *page, const Tabular *tabular) {
     static const char *const classes[] = {
-        [GRID_TABLE] = "table", [GRID_TABLEAU] = "tableau", [GRID_FIELDS] = "fields"};
+        [TABULAR_TABLE] = "table", [TABULAR_TABLEAU] = "tableau", [TABULAR_FIELDS] = "fields"};
     g_autoptr(GString) style = g_string_new(NULL);
     g_string_append_printf(page->out,
                            "<div><table class=\"%s\" cellspacing=\"0\" cellpadding=\"4\" "
                            "style=\"border-collapse:collapse\">\n%s",
-                           classes[grid->kind], grid->n_head_rows > 0 ? "<thead>\n" : "");
-    for (size_t row = 0; row < grid->n_rows; row++) {
-        append_row(page->out, grid, row, style);
-        g_string_append(page->out, row + 1 == grid->n_head_rows ? "</thead>\n" : "");
+                           classes[tabular->kind], tabular->n_head_rows > 0 ? "<thead>\n" : "");
+    for (size_t row = 0; row < tabular->n_rows; row++) {
+        append_row(page->out, tabular, row, style);
+        g_string_append(page->out, row + 1 == tabular->n_head_rows ? "</thead>\n" : "");
     }
     g_string_append(page->out, "</table></div>\n");
 }
@@ -156,6 +156,6 @@ const Markup html_markup = {
     .begin = begin,
     .end = end,
     .line = add_line,
-    .grid = add_grid,
+    .tabular = add_tabular,
     .picture = add_picture,
 };

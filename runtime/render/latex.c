@@ -3,13 +3,13 @@
 
 #include "render/escape.h"
 #include "render/graph.h"
-#include "render/grid.h"
 #include "render/plot.h"
+#include "render/tabular.h"
 
 enum {
-    PAGE_ROWS = 36,    /* a longer grid runs over pages, and so cannot be scaled */
+    PAGE_ROWS = 36,    /* a longer tabular runs over pages, and so cannot be scaled */
     PAGE_ROOM = 84,    /* the characters across a page */
-    SCALED_ROOM = 120, /* and across a grid that is scaled down to fit one */
+    SCALED_ROOM = 120, /* and across a tabular that is scaled down to fit one */
     LONGEST_LINE = 1000,
 };
 
@@ -116,7 +116,7 @@ static void append_blank(GString *out, const char *figure) {
 }
 
 static void append_candidate(GString *out, size_t index, bool wins) {
-    grid_append_letter(g_string_append(out, "\\otCandidate{"), index);
+    tabular_append_letter(g_string_append(out, "\\otCandidate{"), index);
     g_string_append(out, wins ? "}{\\otHand}" : "}{}");
 }
 
@@ -148,11 +148,11 @@ static void add_line(Page *page, const char *line, LineRole role) {
     fold(page->out, start);
 }
 
-/* A list, unlike a tabular, wraps its values and runs over pages. */
-static void append_fields(GString *out, const Grid *grid) {
+/* A list, unlike a table, wraps its values and runs over pages. */
+static void append_fields(GString *out, const Tabular *tabular) {
     const char *widest = "";
-    for (size_t row = 0; row < grid->n_rows; row++) {
-        const char *name = grid_cell(grid, row, 0)->text;
+    for (size_t row = 0; row < tabular->n_rows; row++) {
+        const char *name = tabular_cell(tabular, row, 0)->text;
         widest = strlen(name) > strlen(widest) ? name : widest;
     }
     g_string_append_printf(out,
@@ -160,37 +160,38 @@ static void append_fields(GString *out, const Grid *grid) {
                            "  \\leftmargin\\dimexpr\\labelwidth+\\labelsep\\relax"
                            "\\itemsep0pt\\parsep0pt\\topsep0pt\\partopsep0pt\\relax}\n",
                            widest);
-    for (size_t row = 0; row < grid->n_rows; row++) {
+    for (size_t row = 0; row < tabular->n_rows; row++) {
         g_string_append_printf(out, "\\item[{\\itshape %s\\hfill}] %s\n",
-                               grid_cell(grid, row, 0)->text, grid_cell(grid, row, 1)->text);
+                               tabular_cell(tabular, row, 0)->text,
+                               tabular_cell(tabular, row, 1)->text);
     }
     g_string_append(out, "\\end{list}\n");
 }
 
-static void append_columns(GString *out, const Grid *grid) {
+static void append_columns(GString *out, const Tabular *tabular) {
     static const char *const rules[] = {
         [RULE_NONE] = "", [RULE_DOTTED] = ":", [RULE_SOLID] = "|", [RULE_DOUBLE] = "||"};
-    g_string_append(out, grid->kind == GRID_TABLEAU ? "{|" : "{");
-    for (size_t i = 0; i < grid->n_columns; i++) {
-        const GridColumn *column = &grid->columns[i];
+    g_string_append(out, tabular->kind == TABULAR_TABLEAU ? "{|" : "{");
+    for (size_t i = 0; i < tabular->n_columns; i++) {
+        const TabularColumn *column = &tabular->columns[i];
         if (column->is_squeezed) {
             g_string_append_printf(out, ">{\\raggedright\\arraybackslash}p{%zuem}",
                                    column->width / 2);
         } else {
             g_string_append_c(out, "lcr"[column->alignment]);
         }
-        bool is_edge = i + 1 == grid->n_columns && column->rule == RULE_DOUBLE;
+        bool is_edge = i + 1 == tabular->n_columns && column->rule == RULE_DOUBLE;
         g_string_append(out, rules[is_edge ? RULE_SOLID : column->rule]);
     }
     g_string_append(out, "}\n");
 }
 
-static void append_row(GString *out, const Grid *grid, size_t row) {
-    for (size_t column = 0; column < grid->n_columns; column++) {
-        const GridCell *cell = grid_cell(grid, row, column);
-        bool is_constraint = row == 0 && grid->columns[column].alignment == ALIGN_CENTRE;
+static void append_row(GString *out, const Tabular *tabular, size_t row) {
+    for (size_t column = 0; column < tabular->n_columns; column++) {
+        const TabularCell *cell = tabular_cell(tabular, row, column);
+        bool is_constraint = row == 0 && tabular->columns[column].alignment == ALIGN_CENTRE;
         const char *first = cell->text + strspn(cell->text, " ");
-        const char *open = is_constraint && grid->has_turned_headings    ? "\\otTurn{"
+        const char *open = is_constraint && tabular->has_turned_headings ? "\\otTurn{"
                            : is_constraint && strstr(cell->text, "\\\\") ? "\\otStack{"
                            : column == 0 && (*first == '[' || *first == '*' || *first == '(')
                                ? "{" /* or the line before would take it for an option */
@@ -201,15 +202,15 @@ static void append_row(GString *out, const Grid *grid, size_t row) {
         g_string_append(out, cell->text);
         g_string_append(out, open != NULL ? "}" : "");
     }
-    g_string_append(out, grid->kind == GRID_TABLEAU ? " \\\\\\hline\n" : " \\\\\n");
+    g_string_append(out, tabular->kind == TABULAR_TABLEAU ? " \\\\\\hline\n" : " \\\\\n");
 }
 
-static void append_rows(GString *out, const Grid *grid, bool is_long) {
-    bool is_tableau = grid->kind == GRID_TABLEAU;
+static void append_rows(GString *out, const Tabular *tabular, bool is_long) {
+    bool is_tableau = tabular->kind == TABULAR_TABLEAU;
     g_string_append(out, is_tableau ? "\\hline\n" : "\\toprule\n");
-    for (size_t row = 0; row < grid->n_rows; row++) {
-        append_row(out, grid, row);
-        if (row + 1 == grid->n_head_rows) {
+    for (size_t row = 0; row < tabular->n_rows; row++) {
+        append_row(out, tabular, row);
+        if (row + 1 == tabular->n_head_rows) {
             g_string_append(out, is_tableau ? "\\hline\n" : "\\midrule\n");
             g_string_append(out, !is_long     ? ""
                                  : is_tableau ? "\\endhead\n"
@@ -219,22 +220,22 @@ static void append_rows(GString *out, const Grid *grid, bool is_long) {
     g_string_append(out, is_tableau || is_long ? "" : "\\bottomrule\n");
 }
 
-static void add_grid(Page *page, const Grid *grid) {
+static void add_tabular(Page *page, const Tabular *tabular) {
     GString *out = page->out;
     page_begin_paragraph(page);
-    if (grid->kind == GRID_FIELDS) {
-        append_fields(out, grid);
+    if (tabular->kind == TABULAR_FIELDS) {
+        append_fields(out, tabular);
         return;
     }
-    bool is_long = grid->n_rows > PAGE_ROWS;
+    bool is_long = tabular->n_rows > PAGE_ROWS;
     g_string_append(out, is_long ? "{\\small" : "\\otFit{");
     /* While arydshln is active, it keeps every row of a table in memory. */
-    g_string_append(out, grid->kind == GRID_TABLE
+    g_string_append(out, tabular->kind == TABULAR_TABLE
                              ? "\\ADLinactivate"
                              : "\\def\\arraystretch{1.25}\\dashlinedash2pt\\dashlinegap2pt");
     g_string_append(out, is_long ? "\n\\begin{longtable}[l]" : "%\n\\begin{tabular}");
-    append_columns(out, grid);
-    append_rows(out, grid, is_long);
+    append_columns(out, tabular);
+    append_rows(out, tabular, is_long);
     g_string_append(out, is_long ? "\\end{longtable}}\n" : "\\end{tabular}}\n");
 }
 
@@ -260,7 +261,7 @@ const Markup latex_markup = {
     .end = end,
     .complete_fragment = complete_fragment,
     .line = add_line,
-    .grid = add_grid,
+    .tabular = add_tabular,
     .picture = add_picture,
     .room = room,
     .turns_headings = true,

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "render/escape.h"
-#include "render/grid.h"
+#include "render/tabular.h"
 
 /* As little is escaped as will do, since people read Markdown raw too. */
 static bool is_markup(const char *text, const char *c) {
@@ -62,26 +62,26 @@ static void pad(GString *out, char fill, size_t count) {
 }
 
 /* Markdown has no lines to draw, so ≫ follows a constraint that outranks the next. */
-static const char *rule_mark(const Grid *grid, size_t column) {
-    return grid->n_head_rows == 1 && grid->columns[column].alignment == ALIGN_CENTRE &&
-                   grid->columns[column].rule == RULE_SOLID && column + 1 < grid->n_columns
+static const char *rule_mark(const Tabular *tabular, size_t column) {
+    return tabular->n_head_rows == 1 && tabular->columns[column].alignment == ALIGN_CENTRE &&
+                   tabular->columns[column].rule == RULE_SOLID && column + 1 < tabular->n_columns
                ? " ≫"
                : "";
 }
 
 /* Padding is for the raw text's reader, and one long cell should not stretch every row. */
-static size_t column_width(const Grid *grid, size_t column) {
-    size_t width = grid->columns[column].width + text_width(rule_mark(grid, column));
+static size_t column_width(const Tabular *tabular, size_t column) {
+    size_t width = tabular->columns[column].width + text_width(rule_mark(tabular, column));
     return CLAMP(width, 3, 40);
 }
 
-static void append_row(GString *out, const Grid *grid, size_t row) {
-    for (size_t column = 0; column < grid->n_columns; column++) {
-        const char *text = grid_cell(grid, row, column)->text;
-        const char *mark = row == 0 ? rule_mark(grid, column) : "";
+static void append_row(GString *out, const Tabular *tabular, size_t row) {
+    for (size_t column = 0; column < tabular->n_columns; column++) {
+        const char *text = tabular_cell(tabular, row, column)->text;
+        const char *mark = row == 0 ? rule_mark(tabular, column) : "";
         size_t width = text_width(text) + text_width(mark);
-        size_t spare = MAX(column_width(grid, column), width) - width;
-        bool is_right = grid->columns[column].alignment == ALIGN_RIGHT;
+        size_t spare = MAX(column_width(tabular, column), width) - width;
+        bool is_right = tabular->columns[column].alignment == ALIGN_RIGHT;
         pad(g_string_append_c(out, '|'), ' ', 1 + (is_right ? spare : 0));
         g_string_append(g_string_append(out, text), mark);
         pad(out, ' ', 1 + (is_right ? 0 : spare));
@@ -89,27 +89,28 @@ static void append_row(GString *out, const Grid *grid, size_t row) {
     g_string_append(out, "|\n");
 }
 
-static void append_rule(GString *out, const Grid *grid) {
-    for (size_t column = 0; column < grid->n_columns; column++) {
-        Alignment alignment = grid->columns[column].alignment;
+static void append_rule(GString *out, const Tabular *tabular) {
+    for (size_t column = 0; column < tabular->n_columns; column++) {
+        Alignment alignment = tabular->columns[column].alignment;
         g_string_append(out, alignment == ALIGN_CENTRE ? "|:" : "|-");
-        pad(out, '-', column_width(grid, column));
+        pad(out, '-', column_width(tabular, column));
         g_string_append_c(out, alignment == ALIGN_LEFT ? '-' : ':');
     }
     g_string_append(out, "|\n");
 }
 
-static void add_grid(Page *page, const Grid *grid) {
+static void add_tabular(Page *page, const Tabular *tabular) {
     page_begin_paragraph(page);
-    for (size_t row = 0; row < grid->n_rows; row++) {
-        if (grid->kind == GRID_FIELDS) {
-            append_line_start(g_string_append(page->out, "- "), grid_cell(grid, row, 0)->text);
-            g_string_append_printf(page->out, " %s\n", grid_cell(grid, row, 1)->text);
+    for (size_t row = 0; row < tabular->n_rows; row++) {
+        if (tabular->kind == TABULAR_FIELDS) {
+            append_line_start(g_string_append(page->out, "- "),
+                              tabular_cell(tabular, row, 0)->text);
+            g_string_append_printf(page->out, " %s\n", tabular_cell(tabular, row, 1)->text);
             continue;
         }
-        append_row(page->out, grid, row);
+        append_row(page->out, tabular, row);
         if (row == 0) {
-            append_rule(page->out, grid);
+            append_rule(page->out, tabular);
         }
     }
 }
@@ -131,6 +132,6 @@ const Markup markdown_markup = {
     .candidate = append_candidate,
     .line_break = " ",
     .line = add_line,
-    .grid = add_grid,
+    .tabular = add_tabular,
     .picture = add_picture,
 };

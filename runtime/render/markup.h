@@ -4,7 +4,7 @@
 
 #include "render/render.h"
 
-typedef struct Grid Grid;
+typedef struct Tabular Tabular;
 typedef struct Markup Markup;
 
 typedef enum {
@@ -43,10 +43,10 @@ struct Markup {
     void (*end)(Page *page);
     void (*complete_fragment)(GString *fragment); /* a file to be included in another; optional */
     void (*line)(Page *page, const char *line, LineRole role);
-    void (*grid)(Page *page, const Grid *grid);
+    void (*tabular)(Page *page, const Tabular *tabular);
     bool (*picture)(Page *page, const Doc *doc, GError **error); /* a graph or a plot */
 
-    /* The characters that fit across a grid of so many rows, or 0 for any number; optional. */
+    /* The characters that fit across a tabular of so many rows, or 0 for any number; optional. */
     size_t (*room)(const Page *page, size_t n_rows);
     bool turns_headings; /* a wide tableau's headings stand upright, and so need no key */
 };

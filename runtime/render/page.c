@@ -1,9 +1,9 @@
 #include <stdint.h>
 
 #include "render/figure.h"
-#include "render/grid.h"
+#include "render/tabular.h"
 
-/* The fewest characters that a text column is squeezed to before a grid is cut into panels. */
+/* The fewest characters that a text column is squeezed to before a tabular is cut into panels. */
 enum { SQUEEZED_WIDTH = 24 };
 
 void page_append_figure(GString *out, const Page *page, const char *figure) {
@@ -58,7 +58,7 @@ static bool is_block(const Doc *doc) {
 }
 
 static bool fits_a_line(const Doc *doc) {
-    return !is_block(doc) && !grid_is_table(doc);
+    return !is_block(doc) && !tabular_is_table(doc);
 }
 
 static void separate(Page *page) {
@@ -79,87 +79,88 @@ static void add_notes(Page *page, const Doc *doc) {
     }
 }
 
-/* Where the room is limited, the grid's widths are those that it has as plain text. */
-static Grid *measured_grid(const Page *page, const Doc *doc, bool is_wide) {
+/* Where the room is limited, the tabular's widths are those that it has as plain text. */
+static Tabular *measured_tabular(const Page *page, const Doc *doc, bool is_wide) {
     bool turned = is_wide && page->markup->turns_headings;
-    Grid *grid = doc->kind == DOC_TABLEAU ? grid_of_tableau(page, doc, is_wide && !turned)
-                                          : grid_of_table(page, doc);
-    grid->has_turned_headings = turned;
+    Tabular *tabular = doc->kind == DOC_TABLEAU ? tabular_of_tableau(page, doc, is_wide && !turned)
+                                                : tabular_of_table(page, doc);
+    tabular->has_turned_headings = turned;
     if (page->markup == &terminal_markup || page->markup->room == NULL) {
-        grid_measure(grid);
+        tabular_measure(tabular);
     } else {
         Page plain_page = *page;
         plain_page.markup = &terminal_markup;
-        g_autoptr(Grid) plain = measured_grid(&plain_page, doc, is_wide);
-        for (size_t i = 0; i < grid->n_columns; i++) {
-            grid->columns[i].width = plain->columns[i].width;
+        g_autoptr(Tabular) plain = measured_tabular(&plain_page, doc, is_wide);
+        for (size_t i = 0; i < tabular->n_columns; i++) {
+            tabular->columns[i].width = plain->columns[i].width;
         }
     }
-    return grid;
+    return tabular;
 }
 
-static size_t squeezed(const GridColumn *column, size_t limit) {
+static size_t squeezed(const TabularColumn *column, size_t limit) {
     return column->alignment == ALIGN_LEFT ? MIN(column->width, limit) : column->width;
 }
 
-static size_t grid_width(const Grid *grid, size_t limit) {
+static size_t tabular_width(const Tabular *tabular, size_t limit) {
     size_t width = 1;
-    for (size_t i = 0; i < grid->n_columns; i++) {
-        width += squeezed(&grid->columns[i], limit) + GRID_GUTTER;
+    for (size_t i = 0; i < tabular->n_columns; i++) {
+        width += squeezed(&tabular->columns[i], limit) + TABULAR_GUTTER;
     }
     return width;
 }
 
-/* Narrows the widest text columns until the grid fits, or else until any two columns do. */
-static void squeeze(Grid *grid, size_t room) {
+/* Narrows the widest text columns until the tabular fits, or else until any two columns do. */
+static void squeeze(Tabular *tabular, size_t room) {
     size_t limit = room;
-    while (limit > SQUEEZED_WIDTH && grid_width(grid, limit) > room) {
+    while (limit > SQUEEZED_WIDTH && tabular_width(tabular, limit) > room) {
         limit--;
     }
-    if (grid_width(grid, limit) > room) {
-        limit = MAX(room / 2, 4 * (size_t)GRID_GUTTER) - GRID_GUTTER - 1;
+    if (tabular_width(tabular, limit) > room) {
+        limit = MAX(room / 2, 4 * (size_t)TABULAR_GUTTER) - TABULAR_GUTTER - 1;
     }
-    for (size_t i = 0; i < grid->n_columns; i++) {
-        GridColumn *column = &grid->columns[i];
+    for (size_t i = 0; i < tabular->n_columns; i++) {
+        TabularColumn *column = &tabular->columns[i];
         column->is_squeezed = squeezed(column, limit) < column->width;
         column->width = squeezed(column, limit);
     }
 }
 
 /* Each panel repeats the first column. */
-static void add_panels(Page *page, const Grid *grid, size_t room) {
-    for (size_t from = 1, to = 1; from < grid->n_columns; from = to) {
-        size_t width = 1 + grid->columns[0].width + GRID_GUTTER;
+static void add_panels(Page *page, const Tabular *tabular, size_t room) {
+    for (size_t from = 1, to = 1; from < tabular->n_columns; from = to) {
+        size_t width = 1 + tabular->columns[0].width + TABULAR_GUTTER;
         do {
-            width += grid->columns[to++].width + GRID_GUTTER;
-        } while (to < grid->n_columns && width + grid->columns[to].width + GRID_GUTTER <= room);
-        g_autoptr(Grid) panel = grid_panel(grid, from, to);
+            width += tabular->columns[to++].width + TABULAR_GUTTER;
+        } while (to < tabular->n_columns &&
+                 width + tabular->columns[to].width + TABULAR_GUTTER <= room);
+        g_autoptr(Tabular) panel = tabular_panel(tabular, from, to);
         separate(page);
-        page->markup->grid(page, panel);
+        page->markup->tabular(page, panel);
     }
 }
 
-static void add_grid(Page *page, const Doc *doc) {
-    g_autoptr(Grid) grid = measured_grid(page, doc, false);
-    size_t room = page->markup->room == NULL ? 0 : page->markup->room(page, grid->n_rows);
-    if (grid->n_columns == 0) {
+static void add_tabular(Page *page, const Doc *doc) {
+    g_autoptr(Tabular) tabular = measured_tabular(page, doc, false);
+    size_t room = page->markup->room == NULL ? 0 : page->markup->room(page, tabular->n_rows);
+    if (tabular->n_columns == 0) {
         add_text(page, "an empty table", LINE_VALUE);
         return;
     }
-    if (room > 0 && grid_width(grid, SIZE_MAX) > room) {
+    if (room > 0 && tabular_width(tabular, SIZE_MAX) > room) {
         if (doc->kind == DOC_TABLEAU) {
-            grid_destroy(grid);
-            grid = measured_grid(page, doc, true);
+            tabular_free(tabular);
+            tabular = measured_tabular(page, doc, true);
         }
-        squeeze(grid, room);
+        squeeze(tabular, room);
     }
-    if (room > 0 && grid->n_columns > 2 && grid_width(grid, SIZE_MAX) > room) {
-        add_panels(page, grid, room);
+    if (room > 0 && tabular->n_columns > 2 && tabular_width(tabular, SIZE_MAX) > room) {
+        add_panels(page, tabular, room);
     } else {
-        page->markup->grid(page, grid);
+        page->markup->tabular(page, tabular);
     }
-    for (size_t i = 0; i < grid->notes->len; i++) {
-        page->markup->line(page, g_ptr_array_index(grid->notes, i), LINE_NOTE);
+    for (size_t i = 0; i < tabular->notes->len; i++) {
+        page->markup->line(page, g_ptr_array_index(tabular->notes, i), LINE_NOTE);
     }
 }
 
@@ -187,9 +188,9 @@ static bool add_named_items(Page *page, const Doc *doc, GError **error) {
             to++;
         }
         if (to > from) {
-            g_autoptr(Grid) fields = grid_of_fields(page, doc, from, to);
-            grid_measure(fields);
-            page->markup->grid(page, fields);
+            g_autoptr(Tabular) fields = tabular_of_fields(page, doc, from, to);
+            tabular_measure(fields);
+            page->markup->tabular(page, fields);
         } else if (is_named(doc, to++)) {
             ok =
                 add_labelled(page, g_ptr_array_index(doc->names, from), doc_item(doc, from), error);
@@ -224,8 +225,8 @@ static bool add_block(Page *page, const Doc *doc, GError **error) {
     }
     if (doc->kind == DOC_GRAPH || doc->kind == DOC_PLOT) {
         ok = page->markup->picture(page, doc, error);
-    } else if (doc->kind == DOC_TABLEAU || grid_is_table(doc)) {
-        add_grid(page, doc);
+    } else if (doc->kind == DOC_TABLEAU || tabular_is_table(doc)) {
+        add_tabular(page, doc);
     } else {
         for (size_t i = 0; ok && i < doc_length(doc); i++) {
             ok = page_add(page, doc_item(doc, i), error);

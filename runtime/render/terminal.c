@@ -3,8 +3,8 @@
 
 #include "render/escape.h"
 #include "render/graph.h"
-#include "render/grid.h"
 #include "render/plot.h"
+#include "render/tabular.h"
 
 enum { INDENT = 2, NARROWEST_ROOM = 20 };
 
@@ -106,7 +106,7 @@ static size_t clip(GString *text, size_t limit) {
     return width;
 }
 
-static void append_cell(GString *out, GString *text, const GridColumn *column, const char *fill,
+static void append_cell(GString *out, GString *text, const TabularColumn *column, const char *fill,
                         size_t margin) {
     size_t spare = column->width - clip(text, column->width);
     size_t before = column->alignment == ALIGN_RIGHT    ? spare
@@ -117,7 +117,7 @@ static void append_cell(GString *out, GString *text, const GridColumn *column, c
     repeat(out, fill, margin + spare - before);
 }
 
-static void append_tableau_cell(const Page *page, GString *text, const GridColumn *column,
+static void append_tableau_cell(const Page *page, GString *text, const TabularColumn *column,
                                 bool shaded, bool is_last) {
     static const char *const rules[] = {
         [RULE_DOTTED] = "┊", [RULE_SOLID] = "│", [RULE_DOUBLE] = "║"};
@@ -128,28 +128,29 @@ static void append_tableau_cell(const Page *page, GString *text, const GridColum
 }
 
 /* A row takes as many lines as its tallest cell. `rest` has room for a pointer into each cell. */
-static void add_row(Page *page, const Grid *grid, size_t row, const char **rest, GString *text) {
-    for (size_t column = 0; column < grid->n_columns; column++) {
-        rest[column] = grid_cell(grid, row, column)->text;
+static void add_row(Page *page, const Tabular *tabular, size_t row, const char **rest,
+                    GString *text) {
+    for (size_t column = 0; column < tabular->n_columns; column++) {
+        rest[column] = tabular_cell(tabular, row, column)->text;
     }
     for (bool more = true; more;) {
         more = false;
         begin_line(page);
-        g_string_append(page->out, grid->kind == GRID_TABLEAU ? "│" : "");
-        for (size_t column = 0; column < grid->n_columns; column++) {
+        g_string_append(page->out, tabular->kind == TABULAR_TABLEAU ? "│" : "");
+        for (size_t column = 0; column < tabular->n_columns; column++) {
             size_t length = strcspn(rest[column], "\n");
             g_string_append_len(g_string_truncate(text, 0), rest[column], length);
             rest[column] += length + (rest[column][length] == '\n');
             more |= *rest[column] != '\0';
-            bool is_last = column + 1 == grid->n_columns;
-            if (grid->kind == GRID_TABLEAU) {
-                append_tableau_cell(page, text, &grid->columns[column],
-                                    grid_cell(grid, row, column)->shaded, is_last);
-            } else if (grid->kind == GRID_FIELDS && is_last) {
+            bool is_last = column + 1 == tabular->n_columns;
+            if (tabular->kind == TABULAR_TABLEAU) {
+                append_tableau_cell(page, text, &tabular->columns[column],
+                                    tabular_cell(tabular, row, column)->shaded, is_last);
+            } else if (tabular->kind == TABULAR_FIELDS && is_last) {
                 g_string_append(page->out, text->str);
             } else {
-                append_cell(page->out, text, &grid->columns[column], " ", 0);
-                g_string_append(page->out, grid->kind == GRID_FIELDS ? " " : "  ");
+                append_cell(page->out, text, &tabular->columns[column], " ", 0);
+                g_string_append(page->out, tabular->kind == TABULAR_FIELDS ? " " : "  ");
             }
         }
         end_line(page->out);
@@ -160,38 +161,38 @@ typedef struct {
     const char *left, *line, *single_joint, *double_joint, *right;
 } Border;
 
-static void add_border(Page *page, const Grid *grid, const Border *border) {
+static void add_border(Page *page, const Tabular *tabular, const Border *border) {
     begin_line(page);
     g_string_append(page->out, border->left);
-    for (size_t i = 0; i < grid->n_columns; i++) {
-        const GridColumn *column = &grid->columns[i];
-        repeat(page->out, border->line, column->width + (grid->kind == GRID_TABLEAU ? 2 : 0));
-        g_string_append(page->out, i + 1 == grid->n_columns      ? border->right
+    for (size_t i = 0; i < tabular->n_columns; i++) {
+        const TabularColumn *column = &tabular->columns[i];
+        repeat(page->out, border->line, column->width + (tabular->kind == TABULAR_TABLEAU ? 2 : 0));
+        g_string_append(page->out, i + 1 == tabular->n_columns   ? border->right
                                    : column->rule == RULE_DOUBLE ? border->double_joint
                                                                  : border->single_joint);
     }
     end_line(page->out);
 }
 
-static void add_grid(Page *page, const Grid *grid) {
+static void add_tabular(Page *page, const Tabular *tabular) {
     static const Border top = {"┌", "─", "┬", "╥", "┐"};
     static const Border middle = {"╞", "═", "╪", "╬", "╡"};
     static const Border bottom = {"└", "─", "┴", "╨", "┘"};
     static const Border underline = {"", "─", "  ", "  ", ""};
-    bool is_boxed = grid->kind == GRID_TABLEAU;
-    g_autofree const char **rest = g_new(const char *, grid->n_columns);
+    bool is_boxed = tabular->kind == TABULAR_TABLEAU;
+    g_autofree const char **rest = g_new(const char *, tabular->n_columns);
     g_autoptr(GString) text = g_string_new(NULL);
     if (is_boxed) {
-        add_border(page, grid, &top);
+        add_border(page, tabular, &top);
     }
-    for (size_t row = 0; row < grid->n_rows; row++) {
-        add_row(page, grid, row, rest, text);
-        if (row + 1 == grid->n_head_rows) {
-            add_border(page, grid, is_boxed ? &middle : &underline);
+    for (size_t row = 0; row < tabular->n_rows; row++) {
+        add_row(page, tabular, row, rest, text);
+        if (row + 1 == tabular->n_head_rows) {
+            add_border(page, tabular, is_boxed ? &middle : &underline);
         }
     }
     if (is_boxed) {
-        add_border(page, grid, &bottom);
+        add_border(page, tabular, &bottom);
     }
 }
 
@@ -218,7 +219,7 @@ const Markup terminal_markup = {
     .candidate = append_candidate,
     .line_break = "\n",
     .line = add_line,
-    .grid = add_grid,
+    .tabular = add_tabular,
     .picture = add_picture,
     .room = room,
 };

@@ -2,6 +2,7 @@
 
 #include "builtins/ot/ot.h"
 #include "builtins/pictures/hasse.h"
+#include "ot/analysis/conditions.h"
 
 /* A diagram holds the ranking or the table that it is of. */
 static Doc *diagram_to_document(void *self, Interp *interp G_GNUC_UNUSED, GError **error) {
@@ -9,11 +10,12 @@ static Doc *diagram_to_document(void *self, Interp *interp G_GNUC_UNUSED, GError
     if (grammar == NULL) {
         return hasse_of_table(self, error);
     }
-    const Ranking *ranking = grammar_as_ranking(grammar);
+    const Ranking *ranking = conditions_order(grammar);
     if (ranking == NULL) {
         return FAIL_NULL(error, "hasse draws a ranking, but this grammar has weights");
     }
     Doc *graph = hasse_of_ranking(ranking);
+    conditions_add_notes(graph, grammar);
     return graph;
 }
 
@@ -38,7 +40,7 @@ static Value *builtin_hasse(const Call *call, GError **error) {
 static const Builtin builtins[] = {
     {"hasse",
      builtin_hasse,
-     "The Hasse diagram of a ranking, of a t_order table or of a bases table.",
+     "the Hasse diagram of a ranking, of a t_order table or of a bases table",
      {{.name = "x", .takes = TAKES_ROWS, .type = &grammar_type}}},
     {0},
 };

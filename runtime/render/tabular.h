@@ -3,7 +3,7 @@
 
 #include "render/markup.h"
 
-typedef enum { GRID_TABLE, GRID_TABLEAU, GRID_FIELDS } GridKind;
+typedef enum { TABULAR_TABLE, TABULAR_TABLEAU, TABULAR_FIELDS } TabularKind;
 typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Alignment;
 typedef enum { RULE_NONE, RULE_DOTTED, RULE_SOLID, RULE_DOUBLE } Rule;
 
@@ -12,51 +12,51 @@ typedef struct {
     Rule rule;        /* on its right */
     size_t width;     /* of its widest line */
     bool is_squeezed; /* to less than that, so its text is wrapped or clipped */
-} GridColumn;
+} TabularColumn;
 
 typedef struct {
     const char *text;
     bool shaded;
-} GridCell;
+} TabularCell;
 
-struct Grid {
-    GridKind kind;
+struct Tabular {
+    TabularKind kind;
     size_t n_columns;
     size_t n_rows;      /* with the head */
     size_t n_head_rows; /* the headings, and under them a tableau's weights */
     bool has_turned_headings;
-    GridColumn *columns;
-    GridCell *cells;
+    TabularColumn *columns;
+    TabularCell *cells;
     GStringChunk *texts;
     GPtrArray *notes; /* char *, marked up: the key to the headings, and what was left out */
 };
 
 /* The characters between two columns, as near as matters to all formats. */
-enum { GRID_GUTTER = 3 };
+enum { TABULAR_GUTTER = 3 };
 
 /* A table, or a list of records with the same fields. */
-bool grid_is_table(const Doc *doc);
+bool tabular_is_table(const Doc *doc);
 
 /* On a terminal, these keep to the rows and columns that a person can take in. With `keyed`, a
  * tableau's long headings move to a key below it. */
-Grid *grid_of_table(const Page *page, const Doc *table);
-Grid *grid_of_tableau(const Page *page, const Doc *tableau, bool keyed);
+Tabular *tabular_of_table(const Page *page, const Doc *table);
+Tabular *tabular_of_tableau(const Page *page, const Doc *tableau, bool keyed);
 
 /* The names and values of a report's or record's items from..to-1. */
-Grid *grid_of_fields(const Page *page, const Doc *report, size_t from, size_t to);
+Tabular *tabular_of_fields(const Page *page, const Doc *report, size_t from, size_t to);
 
-/* The first column and the columns from..to-1. It borrows the grid's texts. */
-Grid *grid_panel(const Grid *grid, size_t from, size_t to);
+/* The first column and the columns from..to-1. It borrows the tabular's texts. */
+Tabular *tabular_panel(const Tabular *tabular, size_t from, size_t to);
 
-void grid_destroy(Grid *grid);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_destroy)
+void tabular_free(Tabular *tabular);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tabular, tabular_free)
 
-static inline const GridCell *grid_cell(const Grid *grid, size_t row, size_t column) {
-    return &grid->cells[row * grid->n_columns + column];
+static inline const TabularCell *tabular_cell(const Tabular *tabular, size_t row, size_t column) {
+    return &tabular->cells[row * tabular->n_columns + column];
 }
 
 /* A candidate's letter in print: a to z, then aa. */
-void grid_append_letter(GString *out, size_t index);
+void tabular_append_letter(GString *out, size_t index);
 
 /* Sets the columns' widths from their cells. */
-void grid_measure(Grid *grid);
+void tabular_measure(Tabular *tabular);

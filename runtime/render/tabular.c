@@ -1,4 +1,4 @@
-#include "render/grid.h"
+#include "render/tabular.h"
 
 #include <string.h>
 
@@ -13,9 +13,9 @@ enum {
     SHORT_HEADING = 4, /* no key would be shorter */
 };
 
-/* A grid under construction. */
+/* A tabular under construction. */
 typedef struct {
-    Grid *grid;
+    Tabular *tabular;
     const Page *page;
     const Markup *markup;
     GString *cell;
@@ -23,36 +23,36 @@ typedef struct {
     size_t n_rows;
 } Builder;
 
-static Grid *grid_new(GridKind kind, size_t n_head_rows, size_t n_rows, size_t n_columns) {
-    Grid *grid = g_new(Grid, 1);
-    *grid = (Grid){
+static Tabular *tabular_new(TabularKind kind, size_t n_head_rows, size_t n_rows, size_t n_columns) {
+    Tabular *tabular = g_new(Tabular, 1);
+    *tabular = (Tabular){
         .kind = kind,
         .n_columns = n_columns,
         .n_rows = n_rows,
         .n_head_rows = n_head_rows,
-        .columns = g_new0(GridColumn, n_columns),
-        .cells = g_new(GridCell, n_rows * n_columns),
+        .columns = g_new0(TabularColumn, n_columns),
+        .cells = g_new(TabularCell, n_rows * n_columns),
         .texts = g_string_chunk_new(1024),
         .notes = g_ptr_array_new_with_free_func(g_free),
     };
     for (size_t i = 0; i < n_rows * n_columns; i++) {
-        grid->cells[i] = (GridCell){.text = ""};
+        tabular->cells[i] = (TabularCell){.text = ""};
     }
-    return grid;
+    return tabular;
 }
 
-void grid_destroy(Grid *grid) {
-    g_free(grid->columns);
-    g_free(grid->cells);
-    g_string_chunk_free(grid->texts);
-    g_ptr_array_unref(grid->notes);
-    g_free(grid);
+void tabular_free(Tabular *tabular) {
+    g_free(tabular->columns);
+    g_free(tabular->cells);
+    g_string_chunk_free(tabular->texts);
+    g_ptr_array_unref(tabular->notes);
+    g_free(tabular);
 }
 
-static Builder start(const Page *page, GridKind kind, size_t n_head_rows, size_t n_rows,
+static Builder start(const Page *page, TabularKind kind, size_t n_head_rows, size_t n_rows,
                      size_t n_columns) {
     Builder builder = {
-        .grid = grid_new(kind, n_head_rows, n_head_rows + n_rows, n_columns),
+        .tabular = tabular_new(kind, n_head_rows, n_head_rows + n_rows, n_columns),
         .page = page,
         .markup = page->markup,
         .cell = g_string_new(NULL),
@@ -65,10 +65,10 @@ static Builder start(const Page *page, GridKind kind, size_t n_head_rows, size_t
     return builder;
 }
 
-static Grid *finish(Builder *builder) {
+static Tabular *finish(Builder *builder) {
     g_string_free(builder->cell, TRUE);
     g_free(builder->rows);
-    return builder->grid;
+    return builder->tabular;
 }
 
 static void write_text(Builder *builder, const char *text, TextStyle style) {
@@ -76,18 +76,18 @@ static void write_text(Builder *builder, const char *text, TextStyle style) {
 }
 
 /* Moves what has been written into a cell. */
-static GridCell *put(Builder *builder, size_t row, size_t column) {
-    Grid *grid = builder->grid;
-    GridCell *cell = &grid->cells[row * grid->n_columns + column];
+static TabularCell *put(Builder *builder, size_t row, size_t column) {
+    Tabular *tabular = builder->tabular;
+    TabularCell *cell = &tabular->cells[row * tabular->n_columns + column];
     g_strdelimit(builder->cell->str, "\t", ' ');
-    cell->text = g_string_chunk_insert_len(grid->texts, builder->cell->str, builder->cell->len);
+    cell->text = g_string_chunk_insert_len(tabular->texts, builder->cell->str, builder->cell->len);
     g_string_truncate(builder->cell, 0);
     return cell;
 }
 
 /* Moves what has been written into a note. */
 static void put_note(Builder *builder) {
-    g_ptr_array_add(builder->grid->notes, g_strdup(builder->cell->str));
+    g_ptr_array_add(builder->tabular->notes, g_strdup(builder->cell->str));
     g_string_truncate(builder->cell, 0);
 }
 
@@ -108,7 +108,7 @@ static bool same_names(const Doc *a, const Doc *b) {
            memcmp(a->names->pdata, b->names->pdata, a->names->len * sizeof(Symbol)) == 0;
 }
 
-bool grid_is_table(const Doc *doc) {
+bool tabular_is_table(const Doc *doc) {
     if (doc->kind != DOC_LIST) {
         return doc->kind == DOC_TABLE;
     }
@@ -156,13 +156,13 @@ static void fill_numbers(Builder *builder, size_t to, const Doc *table, size_t f
             if (*rest != '\0' && builder->markup->blank != NULL) {
                 builder->markup->blank(builder->cell, rest);
             }
-            put(builder, builder->grid->n_head_rows + i, to);
+            put(builder, builder->tabular->n_head_rows + i, to);
         }
     }
-    builder->grid->columns[to].alignment = ALIGN_RIGHT;
+    builder->tabular->columns[to].alignment = ALIGN_RIGHT;
 }
 
-/* Fills the grid's column `to` from the table's column `from`. */
+/* Fills the tabular's column `to` from the table's column `from`. */
 static void fill_column(Builder *builder, size_t to, const Doc *table, size_t from) {
     write_text(builder, g_ptr_array_index(table_names(table), from), STYLE_PLAIN);
     put(builder, 0, to);
@@ -177,7 +177,7 @@ static void fill_column(Builder *builder, size_t to, const Doc *table, size_t fr
             numbers++;
         } else if (item->kind != DOC_NONE) {
             page_append_inline(builder->cell, builder->page, item);
-            put(builder, builder->grid->n_head_rows + i, to);
+            put(builder, builder->tabular->n_head_rows + i, to);
             others++;
         }
     }
@@ -185,20 +185,20 @@ static void fill_column(Builder *builder, size_t to, const Doc *table, size_t fr
         fill_numbers(builder, to, table, from, &style);
     }
     if (others > numbers) {
-        builder->grid->columns[to].alignment = ALIGN_LEFT;
+        builder->tabular->columns[to].alignment = ALIGN_LEFT;
     }
 }
 
-Grid *grid_of_table(const Page *page, const Doc *table) {
+Tabular *tabular_of_table(const Page *page, const Doc *table) {
     size_t n_rows = table->kind == DOC_TABLE ? doc_table_rows(table) : doc_length(table);
     size_t n_columns = table_names(table)->len;
-    Builder builder = start(page, GRID_TABLE, 1, shown(page, n_rows, TERMINAL_ROWS),
+    Builder builder = start(page, TABULAR_TABLE, 1, shown(page, n_rows, TERMINAL_ROWS),
                             shown(page, n_columns, TERMINAL_COLUMNS));
-    for (size_t column = 0; column < builder.grid->n_columns; column++) {
+    for (size_t column = 0; column < builder.tabular->n_columns; column++) {
         fill_column(&builder, column, table, column);
     }
     note_cut(&builder, builder.n_rows, n_rows, "rows");
-    note_cut(&builder, builder.grid->n_columns, n_columns, "columns");
+    note_cut(&builder, builder.tabular->n_columns, n_columns, "columns");
     return finish(&builder);
 }
 
@@ -279,11 +279,11 @@ static void fill_marks(Builder *builder, const DocTableau *tableau, size_t colum
             }
         }
         write_text(builder, marks, STYLE_PLAIN);
-        put(builder, builder->grid->n_head_rows + i, 1 + column)->shaded = cell->shaded;
+        put(builder, builder->tabular->n_head_rows + i, 1 + column)->shaded = cell->shaded;
     }
 }
 
-Grid *grid_of_tableau(const Page *page, const Doc *doc, bool keyed) {
+Tabular *tabular_of_tableau(const Page *page, const Doc *doc, bool keyed) {
     const DocTableau *tableau = doc->tableau;
     size_t n_constraints = shown(page, tableau->n_columns, TERMINAL_COLUMNS);
     size_t n_figures = tableau->figures == NULL ? 0 : tableau->figures->names->len;
@@ -292,9 +292,9 @@ Grid *grid_of_tableau(const Page *page, const Doc *doc, bool keyed) {
         is_weighted |= tableau->columns[i].weight != NULL;
     }
     Builder builder =
-        start(page, GRID_TABLEAU, is_weighted ? 2 : 1,
+        start(page, TABULAR_TABLEAU, is_weighted ? 2 : 1,
               shown(page, tableau->n_candidates, TERMINAL_ROWS), 1 + n_constraints + n_figures);
-    Grid *grid = builder.grid;
+    Tabular *tabular = builder.tabular;
     choose_candidates(&builder, tableau);
 
     write_text(&builder, tableau->input == NULL ? "" : tableau->input, STYLE_PLAIN);
@@ -307,28 +307,28 @@ Grid *grid_of_tableau(const Page *page, const Doc *doc, bool keyed) {
         const DocCandidate *candidate = &tableau->candidates[builder.rows[i]];
         page->markup->candidate(builder.cell, builder.rows[i], candidate->wins);
         write_text(&builder, candidate->label, STYLE_PLAIN);
-        put(&builder, grid->n_head_rows + i, 0);
+        put(&builder, tabular->n_head_rows + i, 0);
     }
     for (size_t i = 0; i < n_constraints; i++) {
         const DocColumn *column = &tableau->columns[i];
         fill_heading(&builder, column, 1 + i, keyed);
         fill_marks(&builder, tableau, i);
-        grid->columns[1 + i].alignment = ALIGN_CENTRE;
-        grid->columns[1 + i].rule = column->outranks || is_weighted ? RULE_SOLID : RULE_DOTTED;
+        tabular->columns[1 + i].alignment = ALIGN_CENTRE;
+        tabular->columns[1 + i].rule = column->outranks || is_weighted ? RULE_SOLID : RULE_DOTTED;
     }
     for (size_t i = 0; i < n_figures; i++) {
         fill_column(&builder, 1 + n_constraints + i, tableau->figures, i);
-        grid->columns[1 + n_constraints + i].rule = RULE_SOLID;
+        tabular->columns[1 + n_constraints + i].rule = RULE_SOLID;
     }
-    grid->columns[0].rule = grid->columns[n_constraints].rule = RULE_DOUBLE;
-    grid->columns[grid->n_columns - 1].rule = RULE_SOLID;
+    tabular->columns[0].rule = tabular->columns[n_constraints].rule = RULE_DOUBLE;
+    tabular->columns[tabular->n_columns - 1].rule = RULE_SOLID;
     note_cut(&builder, builder.n_rows, tableau->n_candidates, "candidates");
     note_cut(&builder, n_constraints, tableau->n_columns, "constraints");
     return finish(&builder);
 }
 
-Grid *grid_of_fields(const Page *page, const Doc *report, size_t from, size_t to) {
-    Builder builder = start(page, GRID_FIELDS, 0, to - from, 2);
+Tabular *tabular_of_fields(const Page *page, const Doc *report, size_t from, size_t to) {
+    Builder builder = start(page, TABULAR_FIELDS, 0, to - from, 2);
     for (size_t i = from; i < to; i++) {
         write_text(&builder, g_ptr_array_index(report->names, i), STYLE_PLAIN);
         write_text(&builder, ":", STYLE_PLAIN);
@@ -339,23 +339,24 @@ Grid *grid_of_fields(const Page *page, const Doc *report, size_t from, size_t to
     return finish(&builder);
 }
 
-Grid *grid_panel(const Grid *grid, size_t from, size_t to) {
-    Grid *panel = grid_new(grid->kind, grid->n_head_rows, grid->n_rows, 1 + to - from);
-    panel->has_turned_headings = grid->has_turned_headings;
+Tabular *tabular_panel(const Tabular *tabular, size_t from, size_t to) {
+    Tabular *panel =
+        tabular_new(tabular->kind, tabular->n_head_rows, tabular->n_rows, 1 + to - from);
+    panel->has_turned_headings = tabular->has_turned_headings;
     for (size_t column = 0; column < panel->n_columns; column++) {
         size_t source = column == 0 ? 0 : from + column - 1;
-        panel->columns[column] = grid->columns[source];
-        for (size_t row = 0; row < grid->n_rows; row++) {
-            panel->cells[row * panel->n_columns + column] = *grid_cell(grid, row, source);
+        panel->columns[column] = tabular->columns[source];
+        for (size_t row = 0; row < tabular->n_rows; row++) {
+            panel->cells[row * panel->n_columns + column] = *tabular_cell(tabular, row, source);
         }
     }
     return panel;
 }
 
-void grid_append_letter(GString *out, size_t index) {
+void tabular_append_letter(GString *out, size_t index) {
     enum { LETTERS = 26 };
     if (index >= LETTERS) {
-        grid_append_letter(out, index / LETTERS - 1);
+        tabular_append_letter(out, index / LETTERS - 1);
     }
     g_string_append_c(out, 'a' + index % LETTERS);
 }
@@ -373,11 +374,11 @@ static size_t widest_line(const char *text) {
     return widest;
 }
 
-void grid_measure(Grid *grid) {
-    for (size_t row = 0; row < grid->n_rows; row++) {
-        for (size_t column = 0; column < grid->n_columns; column++) {
-            size_t width = widest_line(grid_cell(grid, row, column)->text);
-            grid->columns[column].width = MAX(grid->columns[column].width, width);
+void tabular_measure(Tabular *tabular) {
+    for (size_t row = 0; row < tabular->n_rows; row++) {
+        for (size_t column = 0; column < tabular->n_columns; column++) {
+            size_t width = widest_line(tabular_cell(tabular, row, column)->text);
+            tabular->columns[column].width = MAX(tabular->columns[column].width, width);
         }
     }
 }
