@@ -84,12 +84,13 @@ static Value *bars_to_value(const GArray *bars, const char *title, const char *x
 
 /* A distribution that is factored by feature is drawn as the features' marginals. */
 static Value *builtin_plot_distribution(const Call *call, GError **error) {
-    const Distribution *distribution = value_as_object(call->args[0], &distribution_type);
+    g_autoptr(Distribution) distribution =
+        distribution_unpack(value_as_object(call->args[0], &distribution_type));
     g_auto(Bars) bars = bars_new();
     for (guint i = 0; i < distribution->factors->len; i++) {
-        const Factor *factor = distribution->factors->pdata[i];
+        const Factor *factor = distribution_factor(distribution, i);
         for (guint j = 0; j < factor->outcomes->len; j++) {
-            const Outcome *outcome = &g_array_index(factor->outcomes, Outcome, j);
+            const Outcome *outcome = factor_outcome(factor, j);
             bar_of(&bars, outcome->label)->predicted += number_to_double(&outcome->probability);
         }
     }

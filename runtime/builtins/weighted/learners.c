@@ -28,7 +28,7 @@ static bool lesson_init(Lesson *lesson, const Call *call, bool uses_ranking, GEr
         const Ranking *ranking =
             tableaux->grammars[i] == NULL ? NULL : grammar_as_ranking(tableaux->grammars[i]);
         if (uses_ranking && ranking != NULL && lesson->ranking != NULL &&
-            ranking != lesson->ranking) {
+            !ranking_equal(ranking, lesson->ranking)) {
             return FAIL(error,
                         "the tableaux are under different rankings; put the whole list under one");
         }
