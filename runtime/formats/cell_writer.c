@@ -75,10 +75,29 @@ void write_text(CellWriter *writer, const char *text) {
 void write_numeral(CellWriter *writer, const char *numeral) {
     start_cell(writer);
     if (writer->format == CELLS_XLSX) {
-        xlsx_append_number(writer->out, writer->row, writer->column - 1, numeral);
+        xlsx_append_number(writer->out, writer->row, writer->column - 1, numeral, NULL);
     } else {
         g_string_append(writer->out, numeral);
     }
+}
+
+static void write_fraction(CellWriter *writer, const Number *number, const char *fraction) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    start_cell(writer);
+    if (writer->format == CELLS_XLSX) {
+        append_decimal_numeral(text, number);
+        xlsx_append_number(writer->out, writer->row, writer->column - 1, text->str, fraction);
+        return;
+    }
+    g_auto(Ratio) whole;
+    g_auto(Ratio) part;
+    mpq_inits(whole, part, NULL);
+    mpq_abs(part, number->ratio);
+    mpz_tdiv_qr(mpq_numref(whole), mpq_numref(part), mpq_numref(part), mpq_denref(part));
+    g_string_append(writer->out, number_sign(number) < 0 ? "-" : "");
+    numeral_append_ratio(writer->out, whole);
+    g_string_append_c(writer->out, ' ');
+    numeral_append_ratio(writer->out, part);
 }
 
 void write_number(CellWriter *writer, const Number *number, int digits) {
@@ -88,12 +107,15 @@ void write_number(CellWriter *writer, const Number *number, int digits) {
     } else {
         numeral_append_fixed(numeral, number, digits);
     }
-    bool is_decimal = numeral->str[strspn(numeral->str, "0123456789.e+-")] == '\0';
-    bool is_too_long = writer->format == CELLS_XLSX && number->is_exact && numeral->len > DBL_DIG;
-    if (is_decimal && !is_too_long) {
-        write_numeral(writer, numeral->str);
+    /* A worksheet's numbers have 15 digits, so longer ones are kept whole as text. */
+    bool is_too_long =
+        writer->format == CELLS_XLSX && number->is_exact && numeral->len > DBL_DIG + 1;
+    if (strchr(numeral->str, '/') != NULL) {
+        write_fraction(writer, number, numeral->str);
+    } else if (is_too_long || g_str_has_suffix(numeral->str, "inf")) {
+        write_label(writer, numeral->str, false);
     } else {
-        write_label(writer, numeral->str, true);
+        write_numeral(writer, numeral->str);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Writes rows of cells so that they read back the same, here and in a spreadsheet.
  *
- * A spreadsheet takes -ed or =a for a formula and 2/3 for a date, and `read` takes NA for an empty
+ * A spreadsheet takes -ed or =a for a formula, and `read` takes NA for an empty
  * cell. Such a cell is written as " -ed", after a blank, which spreadsheets keep as text and most
  * readers trim. */
 #pragma once
@@ -34,7 +34,8 @@ void write_label(CellWriter *writer, const char *text, bool is_keyword);
 
 void write_numeral(CellWriter *writer, const char *numeral);
 
-/* Exactly, unless `digits`, the number of decimals, is not negative. */
+/* Exactly, unless `digits`, the number of decimals, is not negative. A spreadsheet takes 2/3 for a
+ * date, so a fraction is written 0 2/3, or in a worksheet as a formula. */
 void write_number(CellWriter *writer, const Number *number, int digits);
 
 void write_row_end(CellWriter *writer);

@@ -259,6 +259,7 @@ static Lines skip_lines(const DataFile *file) {
 static Grid *split(const DataFile *file, Lines lines, char separator, bool loosely,
                    GError **error) {
     g_autoptr(Grid) grid = grid_new(file->name);
+    grid_reserve(grid, lines.rest);
     grid->separator = separator;
     grid->ends_in_line = !g_str_has_suffix(file->text, "\n");
     bool ok = loosely ? split_loosely(grid, lines, error) : split_csv(grid, lines, error);

@@ -27,6 +27,18 @@ Grid *grid_new(const char *name) {
     return grid;
 }
 
+/* Growing by steps would leave the earlier copies in the heap, and nearly double the peak. */
+void grid_reserve(Grid *grid, const char *text) {
+    Lines lines = {.rest = text};
+    while (lines_next(&lines)) {
+    }
+    g_string_free(grid->cells, true);
+    g_array_unref(grid->rows);
+    grid->cells = g_string_sized_new((size_t)(lines.rest - text) + 1);
+    grid->rows =
+        g_array_sized_new(false, false, sizeof(PackedRow), MIN(lines.number, GRID_ROW_LIMIT));
+}
+
 void grid_free(Grid *grid) {
     g_free(grid->name);
     g_string_free(grid->cells, true);

@@ -68,5 +68,6 @@ bool grid_check_complete(const Grid *grid, size_t first, GError **error);
 
 /* For the readers that fill a grid. */
 Grid *grid_new(const char *name);
+void grid_reserve(Grid *grid, const char *text); /* while empty: room for that text's cells */
 void grid_add_cell(Grid *grid, Slice text, bool is_quoted);
 bool grid_end_row(Grid *grid, size_t line, GError **error);

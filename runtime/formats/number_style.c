@@ -22,6 +22,23 @@ static size_t group_mark_length(const char *text, char decimal_mark) {
     return 0;
 }
 
+/* Appends 1 2/3 as 5/3. `cell` starts with the digits of the whole part. */
+static bool respell_mixed_number(GString *out, const char *cell, size_t digits) {
+    const char *fraction = cell + digits + 1;
+    g_autofree char *whole_digits = g_strndup(cell, digits);
+    g_auto(Ratio) whole;
+    g_auto(Ratio) part;
+    mpq_inits(whole, part, NULL);
+    if (!g_ascii_isdigit(fraction[0]) || strchr(fraction, '/') == NULL ||
+        !numeral_parse(part, NULL, fraction) || mpq_cmp_ui(part, 1, 1) >= 0) {
+        return false;
+    }
+    numeral_parse(whole, NULL, whole_digits);
+    mpq_add(whole, whole, part);
+    numeral_append_ratio(out, whole);
+    return true;
+}
+
 bool number_respell(GString *out, const char *cell, char decimal_mark) {
     g_string_truncate(out, 0);
     if (cell[0] == '-' || g_str_has_prefix(cell, "−")) {
@@ -29,6 +46,9 @@ bool number_respell(GString *out, const char *cell, char decimal_mark) {
         cell = g_utf8_next_char(cell);
     }
     size_t digits = strspn(cell, DIGITS);
+    if (digits > 0 && cell[digits] == ' ') {
+        return respell_mixed_number(out, cell, digits);
+    }
     bool may_group = digits >= 1 && digits <= 3 && cell[0] != '0';
     g_string_append_len(out, cell, (gssize)digits);
     cell += digits;

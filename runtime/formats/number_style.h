@@ -1,4 +1,4 @@
-/* Numbers as spreadsheets spell them around the world: 0,5 and 1.234,5 and 1,234.5 and −2.
+/* Numbers as spreadsheets spell them around the world: 0,5 and 1.234,5 and 1,234.5 and 1 2/3.
  * A column is judged as a whole, since one cell such as 1,234 may not show which mark is decimal.
  */
 #pragma once

@@ -37,7 +37,8 @@ static void on_open(G_GNUC_UNUSED GMarkupParseContext *context, const char *name
                     GError **error) {
     PartParser *parser = data;
     Element element = {local_name(name), attribute_names, attribute_values};
-    parser->in_text = g_str_equal(element.name, "t") || g_str_equal(element.name, "v");
+    parser->in_text = g_str_equal(element.name, "t") || g_str_equal(element.name, "v") ||
+                      g_str_equal(element.name, "f");
     parser->in_reading_aid |= g_str_equal(element.name, "rPh");
     if (++parser->depth > XML_DEPTH_LIMIT) {
         g_set_error_literal(error, G_MARKUP_ERROR, G_MARKUP_ERROR_PARSE, "nested too deeply");

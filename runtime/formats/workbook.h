@@ -38,7 +38,7 @@ const char *element_attribute(const Element *element, const char *name);
 typedef struct {
     void (*open)(void *data, const Element *element, GError **error);
 
-    /* `text` is that of the <t> and <v> elements so far, for the handler to use and erase. */
+    /* `text` is that of the <t>, <v> and <f> elements so far, for the handler to use and erase. */
     void (*close)(void *data, const char *name, GString *text, GError **error);
 } PartHandler;
 

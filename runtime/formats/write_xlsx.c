@@ -58,9 +58,14 @@ void xlsx_append_text(GString *rows, size_t row, size_t column, const char *text
     g_string_append(rows, "</t></is></c>");
 }
 
-void xlsx_append_number(GString *rows, size_t row, size_t column, const char *numeral) {
+void xlsx_append_number(GString *rows, size_t row, size_t column, const char *numeral,
+                        const char *formula) {
     open_cell(rows, row, column);
-    g_string_append_printf(rows, "><v>%s</v></c>", numeral);
+    g_string_append_c(rows, '>');
+    if (formula != NULL) {
+        g_string_append_printf(rows, "<f>%s</f>", formula);
+    }
+    g_string_append_printf(rows, "<v>%s</v></c>", numeral);
 }
 
 static bool add_part(zip_t *archive, const char *name, const char *xml) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/numeral.h"
 #include "base/text.h"
 #include "formats/workbook.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     size_t line, column; /* of the open cell, from 1 */
     CellType type;
     bool has_formula;
+    size_t fraction_length; /* of a formula such as 2/3, which is more exact than its result */
 } SheetReader;
 
 /* The 28 of AB7. Anything past the limit stays past it. */
@@ -46,12 +48,11 @@ static void open_element(void *data, const Element *element, G_GNUC_UNUSED GErro
         reader->column = reference == NULL ? reader->column + 1 : column_number(reference);
         reader->type = cell_type(reader->workbook, element);
         reader->has_formula = false;
+        reader->fraction_length = 0;
     } else if (g_str_equal(element->name, "row")) {
         const char *number = element_attribute(element, "r");
         reader->line = number == NULL ? reader->line + 1 : g_ascii_strtoull(number, NULL, 10);
         reader->column = 0;
-    } else if (g_str_equal(element->name, "f")) {
-        reader->has_formula = true;
     }
 }
 
@@ -68,6 +69,9 @@ static char *spell_date(double days, bool counts_from_1904) {
 }
 
 static char *spell_number(const SheetReader *reader, const char *stored) {
+    if (reader->fraction_length > 0) {
+        return g_strdup(stored);
+    }
     char *end = NULL;
     double number = g_ascii_strtod(stored, &end);
     if (*end != '\0' || !isfinite(number)) {
@@ -132,6 +136,14 @@ static void close_element(void *data, const char *name, GString *text, GError **
             add_cell(reader, text->str, error);
         }
         g_string_truncate(text, 0);
+    } else if (g_str_equal(name, "f")) {
+        reader->has_formula = true;
+        bool is_fraction = reader->type == HOLDS_NUMBER && strchr(text->str, '/') != NULL &&
+                           numeral_is_valid(text->str);
+        reader->fraction_length = is_fraction ? text->len : 0;
+        g_string_truncate(text, reader->fraction_length);
+    } else if (g_str_equal(name, "v") && reader->fraction_length > 0) {
+        g_string_truncate(text, reader->fraction_length);
     } else if (g_str_equal(name, "row")) {
         grid_end_row(reader->grid, reader->line, error);
     }

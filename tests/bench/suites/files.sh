@@ -24,7 +24,7 @@ if have Rscript && measure Rscript -e 'x <- read.csv("1000000.csv")'; then
     versus "read: a million rows, against R's read.csv" 1 "$seconds" \
         "$proportio" -e 'expect length(read("1000000.csv")) == 1000000'
 fi
-for use in 'length(t)' 'sum({length(t[c]) for c in columns(t)})'; do
+for use in 'length(t)' 't[1]'; do
     measure "$proportio" -e "let t = read(\"1000000.csv\")
                              show $use" &&
         row "read: a million rows, then $use" "$(awk "BEGIN { printf \"%.1f× the file's size\",
