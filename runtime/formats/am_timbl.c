@@ -132,6 +132,9 @@ Table *am_read(const DataFile *file, bool has_commas, ColumnRoles *roles, GError
         add_unless(table, fields.outcome, "UNK");
         add_unless(table, fields.comment, "");
         table_end_row(table, lines.number);
+        if (!exemplars_check_size(table_rows(table), values->len, error)) {
+            return NULL;
+        }
     }
     return table == NULL ? start_table(file->name, 0, roles) : g_steal_pointer(&table);
 }
@@ -178,7 +181,6 @@ Table *timbl_read(DataFile *file, bool has_commas, bool may_have_header, ColumnR
     if (grid == NULL || grid_rows(grid) == 0) {
         return grid == NULL ? NULL : start_table(file->name, 0, roles);
     }
-    g_autoptr(Table) table = NULL;
     g_autofree Row *typical = grid_row(grid, grid_rows(grid) / 2);
     if (typical->width < 2) {
         return FAIL_NULL(error,
@@ -186,7 +188,10 @@ Table *timbl_read(DataFile *file, bool has_commas, bool may_have_header, ColumnR
                          "line has one value",
                          file->name, typical->line);
     }
-    table = start_table(file->name, typical->width - 1, roles);
+    if (!exemplars_check_size(grid_rows(grid), typical->width - 1, error)) {
+        return NULL;
+    }
+    g_autoptr(Table) table = start_table(file->name, typical->width - 1, roles);
     for (size_t i = 0; i < grid_rows(grid); i++) {
         g_autofree Row *row = grid_row(grid, i);
         bool is_title = row->width == 1 && table_rows(table) == 0;

@@ -13,6 +13,12 @@ typedef struct {
 
 static bool read_names(Square *square, GError **error) {
     const Row *header = square->header;
+    if (header->width > APRIORI_LIMIT + 1 || grid_rows(square->grid) > (size_t)2 * APRIORI_LIMIT) {
+        return REFUSE_IN(
+            error, square->grid->name,
+            "an a priori file may have at most %d constraints; declare a ranking instead",
+            APRIORI_LIMIT);
+    }
     if (header->width < 2) {
         return FAIL_CELL(error, square->grid, header, 1,
                          "an a priori file starts with an empty cell and the constraints' names");

@@ -26,6 +26,7 @@ typedef struct {
     bool is_quoted;
     GArray *attributes;
     Table *table;
+    size_t implied_bytes; /* of the values that sparse rows leave out */
 } ArffReader;
 
 #define ARFF_FAIL(reader, column, error, ...)                                                      \
@@ -245,7 +246,9 @@ static bool read_sparse_row(ArffReader *reader, GError **error) {
         }
         for (; next < index; next++) {
             const char *value = attribute_at(reader, next)->first_value;
-            table_add_cell(reader->table, value, value == NULL ? 0 : strlen(value));
+            size_t length = value == NULL ? 0 : strlen(value);
+            table_add_cell(reader->table, value, length);
+            reader->implied_bytes += length;
         }
         if (is_closed) {
             return true;
@@ -259,9 +262,13 @@ static bool read_sparse_row(ArffReader *reader, GError **error) {
 
 static bool read_row(ArffReader *reader, GError **error) {
     size_t count = reader->attributes->len;
-    if (table_rows(reader->table) * count > EXEMPLAR_CELL_LIMIT) {
-        return REFUSE_IN(error, reader->file->name, "there are more than %d values; take a sample",
-                         EXEMPLAR_CELL_LIMIT);
+    if (!exemplars_check_size(table_rows(reader->table), count - 1, error)) {
+        return false;
+    }
+    if (reader->implied_bytes > DATA_SIZE_LIMIT) {
+        return REFUSE_IN(error, reader->file->name,
+                         "its sparse rows stand for more than %d MB; take a sample",
+                         DATA_SIZE_LIMIT >> 20);
     }
     if (!(take(reader, '{') ? read_sparse_row(reader, error) : read_dense_row(reader, error))) {
         return false;

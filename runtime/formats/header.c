@@ -41,6 +41,9 @@ bool row_check_width(const Grid *grid, const Row *row, const Row *header, GError
 }
 
 static bool is_number(const char *cell) {
+    if (strpbrk(cell, "0123456789") == NULL) {
+        return false;
+    }
     g_autoptr(GString) numeral = g_string_new(NULL);
     return number_respell(numeral, cell, '.') || number_respell(numeral, cell, ',');
 }
@@ -87,7 +90,7 @@ static bool heads_numbers(const Sample *sample, size_t index) {
     for (size_t column = 0; column < row->width; column++) {
         size_t numbers = 0;
         size_t filled = 0;
-        for (size_t i = index + 1; i < sample->count; i++) {
+        for (size_t i = index + 1; i < sample->count && numbers == filled; i++) {
             const char *cell = row_cell(sample->rows[i], column);
             filled += cell[0] != '\0';
             numbers += is_number(cell);

@@ -180,13 +180,18 @@ static bool add_rows(const Builder *builder, GError **error) {
     return true;
 }
 
+bool exemplars_check_size(size_t n_rows, size_t n_features, GError **error) {
+    return (n_rows <= EXEMPLAR_LIMIT && n_rows * n_features <= EXEMPLAR_CELL_LIMIT) ||
+           REFUSE(error,
+                  "exemplars may have at most %d rows and %d values of features; take a sample, or "
+                  "count equal rows as tokens",
+                  EXEMPLAR_LIMIT, EXEMPLAR_CELL_LIMIT);
+}
+
 OutcomeFunction *lexicon_build(const CellSource *source, const ColumnRoles *roles, GError **error) {
     size_t width = roles->features->len + roles->outcome_features->len;
-    if (source->n_rows > EXEMPLAR_LIMIT || source->n_rows * width > EXEMPLAR_CELL_LIMIT) {
-        return REFUSE_NULL(error,
-                           "%zu rows of %zu features are past the limit of %d rows and %d values; "
-                           "take a sample, or count equal rows as tokens",
-                           source->n_rows, width, EXEMPLAR_LIMIT, EXEMPLAR_CELL_LIMIT);
+    if (!exemplars_check_size(source->n_rows, width, error)) {
+        return NULL;
     }
     g_autoptr(OutcomeFunction) function = outcome_function_new(NULL);
     g_autoptr(GHashTable) named =

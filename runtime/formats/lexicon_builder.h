@@ -5,6 +5,7 @@
 #include "lexicon/outcome.h"
 
 enum { EXEMPLAR_LIMIT = 2000000, EXEMPLAR_CELL_LIMIT = 20000000 };
+bool exemplars_check_size(size_t n_rows, size_t n_features, GError **error);
 
 /* What a table's columns stand for. Each is a column or NOT_FOUND. */
 typedef struct {

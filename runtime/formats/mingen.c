@@ -83,6 +83,9 @@ Table *mingen_read(const DataFile *file, const char *section_name, GError **erro
                 return NULL;
             }
             table_end_row(table, lines.number);
+            if (!exemplars_check_size(table_rows(table), 0, error)) {
+                return NULL;
+            }
         }
     }
     if (current == INPUT_FORMS || current == N_SECTIONS) {

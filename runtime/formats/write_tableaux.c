@@ -1,5 +1,6 @@
 #include "formats/write_tableaux.h"
 
+#include "formats/apriori.h"
 #include "formats/tableau_layout.h"
 #include "ot/analysis/outputs.h"
 
@@ -118,8 +119,9 @@ bool write_tableaux(CellWriter *writer, TableauList list, WrittenLayout layout, 
 }
 
 bool write_apriori(CellWriter *writer, const Ranking *ranking, GError **error) {
-    if (!tableau_check_size(ranking_size(ranking), ranking_size(ranking), error)) {
-        return false;
+    if (ranking_size(ranking) > APRIORI_LIMIT) {
+        return REFUSE(error, "an a priori file may have at most %d constraints; save as JSON",
+                      APRIORI_LIMIT);
     }
     write_label(writer, "", false);
     for (size_t i = 0; i < ranking_size(ranking); i++) {
