@@ -167,7 +167,7 @@ static Value *builtin_gla(const Call *call, GError **error) {
     return value_weighted(gla_learn(lesson.corpus, &settings, call->run, error), call->interp);
 }
 
-const Builtin learner_builtins[] = {
+const Builtin weighted_learner_builtins[] = {
     {.name = "harmonic",
      .function = builtin_harmonic,
      .help = "The least Harmonic Grammar weights that give the observed winners, or the conflict.",

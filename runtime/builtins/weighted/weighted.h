@@ -4,7 +4,7 @@
 #include "builtins/ot/ot.h"
 #include "ot/weighted/weighted.h"
 
-extern const Builtin learner_builtins[];
+extern const Builtin weighted_learner_builtins[];
 extern const Builtin weight_builtins[];
 extern const Builtin praat_grammar_builtins[];
 
