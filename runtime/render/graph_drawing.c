@@ -80,6 +80,13 @@ static void append_svg_arrow(GString *out, const GArray *curve) {
     g_string_append(out, "Z\"/>\n");
 }
 
+/* A <rect> that is still open for its style. */
+static void append_svg_box(GString *out, const NodeBox *box) {
+    append_place(out, "<rect x=\"", corner(box, -1), "\" y=\"");
+    append_place(out, "\" width=\"", (Place){box->width, box->height}, "\" height=\"");
+    g_string_append_c(out, '"');
+}
+
 static void append_svg_edge(GString *out, const Doc *graph, size_t index, const Route *route) {
     g_string_append(out, "<path fill=\"none\" stroke=\"#000\" stroke-width=\"0.6\" d=\"");
     for (size_t i = 0; i < route->curve->len; i++) {
@@ -93,9 +100,12 @@ static void append_svg_edge(GString *out, const Doc *graph, size_t index, const 
     if (graph->graph->has_arrows) {
         append_svg_arrow(out, route->curve);
     }
-    if (edge_at(graph, index)->label != NULL) {
+    const char *label = edge_at(graph, index)->label;
+    if (label != NULL) {
+        append_svg_box(out, &(NodeBox){route->label, 4.5 * text_width(label), 9});
+        g_string_append(out, " fill=\"#fff\"/>\n");
         append_place(out, "<text font-size=\"8\" dy=\"3\" x=\"", route->label, "\" y=\"");
-        escape_xml(g_string_append(out, "\">"), edge_at(graph, index)->label);
+        escape_xml(g_string_append(out, "\">"), label);
         g_string_append(out, "</text>\n");
     }
 }
@@ -111,9 +121,8 @@ static void append_svg_line(GString *out, const Doc *line) {
 
 static void append_svg_node(GString *out, const Doc *node, const NodeBox *box) {
     if (graph_node_lines(node) > 1) {
-        append_place(out, "<rect x=\"", corner(box, -1), "\" y=\"");
-        append_place(out, "\" width=\"", (Place){box->width, box->height}, "\" height=\"");
-        g_string_append(out, "\" rx=\"3\" fill=\"none\" stroke=\"#000\" stroke-width=\"0.4\"/>\n");
+        append_svg_box(out, box);
+        g_string_append(out, " rx=\"3\" fill=\"none\" stroke=\"#000\" stroke-width=\"0.4\"/>\n");
     }
     for (size_t line = 0; line < graph_node_lines(node); line++) {
         append_place(out, "<text xml:space=\"preserve\" x=\"", baseline(box, node, line),
@@ -155,7 +164,8 @@ static void append_tikz_edge(GString *out, const Doc *graph, size_t index, const
     }
     g_string_append(out, ");\n");
     if (edge_at(graph, index)->label != NULL) {
-        append_place(out, "\\node[font=\\footnotesize] at (", route->label, ",");
+        append_place(out, "\\node[font=\\footnotesize, fill=white, inner sep=1pt] at (",
+                     route->label, ",");
         escape_latex(g_string_append(out, ") {"), edge_at(graph, index)->label);
         g_string_append(out, "};\n");
     }

@@ -1,6 +1,7 @@
 /* dot is given blank boxes, so that the layout depends on no font and no label needs parsing. */
 #include "render/graph_layout.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -62,6 +63,27 @@ static Place read_place(const GraphLayout *layout, char *const *words) {
     return (Place){points(words[0]), layout->height - points(words[1])};
 }
 
+/* dot puts a label beside its edge, where it may seem to belong to the next one. */
+static Place place_at_height(const GArray *curve, double y) {
+    enum { STEPS = 32 };
+    Place best = {0, INFINITY};
+    for (size_t piece = 0; piece + 3 < curve->len; piece += 3) {
+        const Place *p = &g_array_index(curve, Place, piece);
+        for (int step = 0; step <= STEPS; step++) {
+            double t = (double)step / STEPS;
+            double weights[] = {pow(1 - t, 3), 3 * t * pow(1 - t, 2), 3 * t * t * (1 - t),
+                                pow(t, 3)};
+            Place place = {0, 0};
+            for (size_t i = 0; i < G_N_ELEMENTS(weights); i++) {
+                place.x += weights[i] * p[i].x;
+                place.y += weights[i] * p[i].y;
+            }
+            best = fabs(place.y - y) < fabs(best.y - y) ? place : best;
+        }
+    }
+    return best;
+}
+
 /* edge TAIL HEAD N X1 Y1 … XN YN [LABEL X Y] STYLE COLOUR */
 static void read_route(GraphLayout *layout, char *const *words, size_t n_words) {
     size_t n_places = strtoul(words[3], NULL, 10);
@@ -75,7 +97,7 @@ static void read_route(GraphLayout *layout, char *const *words, size_t n_words) 
         Place place = read_place(layout, words + 4 + 2 * i);
         g_array_append_val(route->curve, place);
     }
-    route->label = read_place(layout, words + n_words - 4);
+    route->label = place_at_height(route->curve, read_place(layout, words + n_words - 4).y);
 }
 
 static void read_line(GraphLayout *layout, size_t n_nodes, const char *line) {

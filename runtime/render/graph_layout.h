@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     GArray *curve; /* Place: a start, then three for each cubic Bézier piece */
-    Place label;
+    Place label;   /* on the curve */
 } Route;
 
 typedef struct {

@@ -27,7 +27,8 @@ static const struct {
     {"\\otHand", "{\\ding{43}}"},
     {"\\otShade", "{\\cellcolor[gray]{0.87}}"},
     {"\\otName", "[1]{\\textsc{#1}}"},
-    {"\\otCandidate", "[2]{\\makebox[1.7em][l]{#1.}\\makebox[1.4em][l]{#2}}"},
+    {"\\otCandidate", "[2]{\\makebox[\\ifdim\\width>1.8em\\width\\else1.8em\\fi][l]{#1.\\,}%\n"
+                      "  \\makebox[1.4em][l]{#2}}"},
     {"\\otStack", "[1]{\\begin{tabular}{@{}c@{}}#1\\end{tabular}}"},
     {"\\otTurn", "[1]{\\rotatebox{90}{\\begin{tabular}{@{}l@{\\ }}#1\\end{tabular}}}"},
     {"\\otFit", "[1]{\\ifvmode\\medskip\\noindent\\fi\n"
@@ -233,6 +234,7 @@ static void add_tabular(Page *page, const Tabular *tabular) {
     g_string_append(out, tabular->kind == TABULAR_TABLE
                              ? "\\ADLinactivate"
                              : "\\def\\arraystretch{1.25}\\dashlinedash2pt\\dashlinegap2pt");
+    g_string_append(out, tabular->has_turned_headings ? "\\tabcolsep4pt" : "");
     g_string_append(out, is_long ? "\n\\begin{longtable}[l]" : "%\n\\begin{tabular}");
     append_columns(out, tabular);
     append_rows(out, tabular, is_long);

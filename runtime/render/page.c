@@ -126,8 +126,9 @@ static void squeeze(Tabular *tabular, size_t room) {
     }
 }
 
-/* Each panel repeats the first column. */
-static void add_panels(Page *page, const Tabular *tabular, size_t room) {
+/* Each panel repeats the first column. They get the least room, so that none is scaled down. */
+static void add_panels(Page *page, const Tabular *tabular) {
+    size_t room = page->markup->room(page, SIZE_MAX);
     for (size_t from = 1, to = 1; from < tabular->n_columns; from = to) {
         size_t width = 1 + tabular->columns[0].width + TABULAR_GUTTER;
         do {
@@ -155,7 +156,7 @@ static void add_tabular(Page *page, const Doc *doc) {
         squeeze(tabular, room);
     }
     if (room > 0 && tabular->n_columns > 2 && tabular_width(tabular, SIZE_MAX) > room) {
-        add_panels(page, tabular, room);
+        add_panels(page, tabular);
     } else {
         page->markup->tabular(page, tabular);
     }
