@@ -92,7 +92,7 @@ static Tabular *measured_tabular(const Page *page, const Doc *doc, bool is_wide)
         plain_page.markup = &terminal_markup;
         g_autoptr(Tabular) plain = measured_tabular(&plain_page, doc, is_wide);
         for (size_t i = 0; i < tabular->n_columns; i++) {
-            tabular->columns[i].width = plain->columns[i].width;
+            tabular->columns[i] = plain->columns[i];
         }
     }
     return tabular;
@@ -105,7 +105,7 @@ static size_t squeezed(const TabularColumn *column, size_t limit) {
 static size_t tabular_width(const Tabular *tabular, size_t limit) {
     size_t width = 1;
     for (size_t i = 0; i < tabular->n_columns; i++) {
-        width += squeezed(&tabular->columns[i], limit) + TABULAR_GUTTER;
+        width += squeezed(&tabular->columns[i], limit) + tabular_gutter(&tabular->columns[i]);
     }
     return width;
 }
@@ -117,7 +117,7 @@ static void squeeze(Tabular *tabular, size_t room) {
         limit--;
     }
     if (tabular_width(tabular, limit) > room) {
-        limit = MAX(room / 2, 4 * (size_t)TABULAR_GUTTER) - TABULAR_GUTTER - 1;
+        limit = room / 2 - tabular_gutter(tabular->columns) - 1;
     }
     for (size_t i = 0; i < tabular->n_columns; i++) {
         TabularColumn *column = &tabular->columns[i];
@@ -126,15 +126,18 @@ static void squeeze(Tabular *tabular, size_t room) {
     }
 }
 
+static size_t extent(const Tabular *tabular, size_t column) {
+    return tabular->columns[column].width + tabular_gutter(&tabular->columns[column]);
+}
+
 /* Each panel repeats the first column. They get the least room, so that none is scaled down. */
 static void add_panels(Page *page, const Tabular *tabular) {
     size_t room = page->markup->room(page, SIZE_MAX);
     for (size_t from = 1, to = 1; from < tabular->n_columns; from = to) {
-        size_t width = 1 + tabular->columns[0].width + TABULAR_GUTTER;
+        size_t width = 1 + extent(tabular, 0);
         do {
-            width += tabular->columns[to++].width + TABULAR_GUTTER;
-        } while (to < tabular->n_columns &&
-                 width + tabular->columns[to].width + TABULAR_GUTTER <= room);
+            width += extent(tabular, to++);
+        } while (to < tabular->n_columns && width + extent(tabular, to) <= room);
         g_autoptr(Tabular) panel = tabular_panel(tabular, from, to);
         separate(page);
         page->markup->tabular(page, panel);

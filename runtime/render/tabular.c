@@ -10,6 +10,7 @@ enum {
     TERMINAL_COLUMNS = 24,
     MOST_STARS = 6,
     LONG_HEADING = 30, /* a longer conjunction takes a line for each conjunct */
+    TIGHT_WIDTH = 3,
     SHORT_HEADING = 4, /* no key would be shorter */
 };
 
@@ -313,7 +314,8 @@ Tabular *tabular_of_tableau(const Page *page, const Doc *doc, bool keyed) {
         const DocColumn *column = &tableau->columns[i];
         fill_heading(&builder, column, 1 + i, keyed);
         fill_marks(&builder, tableau, i);
-        tabular->columns[1 + i].alignment = ALIGN_CENTRE;
+        tabular->columns[1 + i] = (TabularColumn){
+            .alignment = ALIGN_CENTRE, .width = keyed ? TIGHT_WIDTH : 0, .is_tight = keyed};
         tabular->columns[1 + i].rule = column->outranks || is_weighted ? RULE_SOLID : RULE_DOTTED;
     }
     for (size_t i = 0; i < n_figures; i++) {

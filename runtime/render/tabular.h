@@ -12,6 +12,7 @@ typedef struct {
     Rule rule;        /* on its right */
     size_t width;     /* of its widest line */
     bool is_squeezed; /* to less than that, so its text is wrapped or clipped */
+    bool is_tight;    /* with no margins */
 } TabularColumn;
 
 typedef struct {
@@ -31,14 +32,16 @@ struct Tabular {
     GPtrArray *notes; /* char *, marked up: the key to the headings, and what was left out */
 };
 
-/* The characters between two columns, as near as matters to all formats. */
-enum { TABULAR_GUTTER = 3 };
+/* The characters that a column takes besides its width, as near as matters to all formats. */
+static inline size_t tabular_gutter(const TabularColumn *column) {
+    return column->is_tight ? 1 : 3;
+}
 
 /* A table, or a list of records with the same fields. */
 bool tabular_is_table(const Doc *doc);
 
 /* On a terminal, these keep to the rows and columns that a person can take in. With `keyed`, a
- * tableau's long headings move to a key below it. */
+ * tableau's long headings move to a key below it, and its marks close up. */
 Tabular *tabular_of_table(const Page *page, const Doc *table);
 Tabular *tabular_of_tableau(const Page *page, const Doc *tableau, bool keyed);
 

@@ -6,7 +6,7 @@
 #include "render/plot.h"
 #include "render/tabular.h"
 
-enum { INDENT = 2, NARROWEST_ROOM = 20 };
+enum { INDENT = 2, NARROWEST_ROOM = 20, WRAPPED_LINES = 4 };
 
 static const char BOLD[] = "\033[1m";
 static const char SHADED[] = "\033[30;48;5;250m"; /* legible on dark and light themes alike */
@@ -86,43 +86,60 @@ static void add_line(Page *page, const char *line, LineRole role) {
     }
 }
 
-/* Shortens the text to a width, if it is wider, and gives the width that it has. */
-static size_t clip(GString *text, size_t limit) {
-    size_t width = text_width(text->str);
-    if (width <= limit) {
-        return width;
-    }
-    const char *end = text->str;
-    for (width = 1;;) {
-        const char *next = text_next_grapheme(end);
-        g_autofree char *grapheme = g_strndup(end, next - end);
-        if (width + text_width(grapheme) > limit) {
+/* The bytes of the text's first line that fit a width. */
+static size_t fitting(const char *text, size_t width) {
+    const char *end = text;
+    while (*end != '\0' && *end != '\n') {
+        g_autofree char *grapheme = g_strndup(end, text_next_grapheme(end) - end);
+        if (text_width(grapheme) > width) {
             break;
         }
-        width += text_width(grapheme);
-        end = next;
+        width -= text_width(grapheme);
+        end += strlen(grapheme);
     }
-    g_string_append(g_string_truncate(text, end - text->str), "…");
-    return width;
+    return end - text;
 }
 
-static void append_cell(GString *out, GString *text, const TabularColumn *column, const char *fill,
-                        size_t margin) {
-    size_t spare = column->width - clip(text, column->width);
+/* Moves the cell's next line from `rest` to `line`. One that is too wide is broken at a space if
+ * that is allowed and possible, and is otherwise clipped. */
+static void take_line(GString *line, const char **rest, const TabularColumn *column, bool wraps) {
+    const char *text = *rest;
+    size_t length = strcspn(text, "\n");
+    bool is_too_wide = column->is_squeezed && fitting(text, column->width) < length;
+    const char *space =
+        is_too_wide && wraps ? g_strrstr_len(text, fitting(text, column->width) + 1, " ") : NULL;
+    length = space != NULL ? (size_t)(space - text) : length;
+    *rest += length + (text[length] != '\0');
+    g_string_truncate(line, 0);
+    if (is_too_wide && space == NULL) {
+        g_string_append(g_string_append_len(line, text, fitting(text, column->width - 1)), "…");
+    } else {
+        g_string_append_len(line, text, length);
+    }
+}
+
+static size_t margin(const TabularColumn *column) {
+    return tabular_gutter(column) / 2;
+}
+
+static void append_cell(GString *out, const GString *text, const TabularColumn *column,
+                        const char *fill, size_t edge) {
+    size_t spare = column->width - text_width(text->str);
     size_t before = column->alignment == ALIGN_RIGHT    ? spare
                     : column->alignment == ALIGN_CENTRE ? spare / 2
                                                         : 0;
-    repeat(out, fill, margin + before);
+    repeat(out, fill, edge + before);
     g_string_append_len(out, text->str, text->len);
-    repeat(out, fill, margin + spare - before);
+    repeat(out, fill, edge + spare - before);
 }
 
-static void append_tableau_cell(const Page *page, GString *text, const TabularColumn *column,
+static void append_tableau_cell(const Page *page, const GString *text, const TabularColumn *column,
                                 bool shaded, bool is_last) {
     static const char *const rules[] = {
         [RULE_DOTTED] = "┊", [RULE_SOLID] = "│", [RULE_DOUBLE] = "║"};
     set_style(page, shaded ? SHADED : "");
-    append_cell(page->out, text, column, shaded && !page->options.colour ? "░" : " ", 1);
+    append_cell(page->out, text, column, shaded && !page->options.colour ? "░" : " ",
+                margin(column));
     set_style(page, shaded ? PLAIN : "");
     g_string_append(page->out, is_last && column->rule == RULE_DOUBLE ? "│" : rules[column->rule]);
 }
@@ -133,14 +150,14 @@ static void add_row(Page *page, const Tabular *tabular, size_t row, const char *
     for (size_t column = 0; column < tabular->n_columns; column++) {
         rest[column] = tabular_cell(tabular, row, column)->text;
     }
-    for (bool more = true; more;) {
+    bool more = true;
+    for (size_t line = 1; more; line++) {
         more = false;
         begin_line(page);
         g_string_append(page->out, tabular->kind == TABULAR_TABLEAU ? "│" : "");
         for (size_t column = 0; column < tabular->n_columns; column++) {
-            size_t length = strcspn(rest[column], "\n");
-            g_string_append_len(g_string_truncate(text, 0), rest[column], length);
-            rest[column] += length + (rest[column][length] == '\n');
+            take_line(text, &rest[column], &tabular->columns[column],
+                      tabular->kind == TABULAR_TABLE && line < WRAPPED_LINES);
             more |= *rest[column] != '\0';
             bool is_last = column + 1 == tabular->n_columns;
             if (tabular->kind == TABULAR_TABLEAU) {
@@ -166,7 +183,8 @@ static void add_border(Page *page, const Tabular *tabular, const Border *border)
     g_string_append(page->out, border->left);
     for (size_t i = 0; i < tabular->n_columns; i++) {
         const TabularColumn *column = &tabular->columns[i];
-        repeat(page->out, border->line, column->width + (tabular->kind == TABULAR_TABLEAU ? 2 : 0));
+        repeat(page->out, border->line,
+               column->width + (tabular->kind == TABULAR_TABLEAU ? 2 * margin(column) : 0));
         g_string_append(page->out, i + 1 == tabular->n_columns   ? border->right
                                    : column->rule == RULE_DOUBLE ? border->double_joint
                                                                  : border->single_joint);

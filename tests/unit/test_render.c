@@ -154,17 +154,19 @@ static void a_tableau_fits_the_terminal_and_keeps_its_winner(void **state G_GNUC
     }
 }
 
-static void a_wide_table_is_clipped_then_cut_into_panels(void **state G_GNUC_UNUSED) {
+static void a_wide_table_is_wrapped_then_cut_into_panels(void **state G_GNUC_UNUSED) {
     g_autoptr(Doc) table = doc_table((const char *[]){"word", "gloss", "tokens"}, 3);
     doc_add(table, doc_text("t͡ʃɛ̃", STYLE_DATA));
     doc_add(table, doc_text("a gloss that goes on for much too long", STYLE_DATA));
     doc_add(table, doc_integer(12));
-    g_autofree char *clipped = render_text(table, 46);
-    assert_string_equal(clipped, "word  gloss                       tokens\n"
+    g_autofree char *wrapped = render_text(table, 46);
+    assert_string_equal(wrapped, "word  gloss                       tokens\n"
                                  "────  ──────────────────────────  ──────\n"
-                                 "t͡ʃɛ̃   a gloss that goes on for …      12\n");
+                                 "t͡ʃɛ̃   a gloss that goes on for        12\n"
+                                 "      much too long\n");
     g_autofree char *panels = render_text(table, 24);
-    assert_string_equal(panels, "word  gloss\n────  ────────\nt͡ʃɛ̃   a gloss…\n\n"
+    assert_string_equal(panels, "word  gloss\n────  ────────\nt͡ʃɛ̃   a gloss\n      that\n"
+                                "      goes on\n      for muc…\n\n"
                                 "word  tokens\n────  ──────\nt͡ʃɛ̃       12\n");
 }
 
@@ -219,7 +221,7 @@ int main(void) {
         cmocka_unit_test(inexact_numbers_are_marked),
         cmocka_unit_test(a_piped_tableau_is_whole_and_square),
         cmocka_unit_test(a_tableau_fits_the_terminal_and_keeps_its_winner),
-        cmocka_unit_test(a_wide_table_is_clipped_then_cut_into_panels),
+        cmocka_unit_test(a_wide_table_is_wrapped_then_cut_into_panels),
         cmocka_unit_test(shading_takes_colour_only_when_allowed),
         cmocka_unit_test(a_long_chain_stays_narrow),
         cmocka_unit_test(small_capitals_spare_segments_and_features),
