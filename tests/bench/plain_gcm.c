@@ -64,7 +64,7 @@ static size_t count_right(const Verb *verbs, size_t count, size_t n_changes,
 static bool evaluate(const char *segments_path, const char *verbs_path, GError **error) {
     g_autoptr(Run) run = run_new();
     g_autoptr(Table) chart = table_read(segments_path, &(ReadOptions){0}, error);
-    g_autoptr(Inventory) inventory = chart ? inventory_from_chart(chart, NULL, error) : NULL;
+    g_autoptr(Inventory) inventory = chart ? inventory_from_chart(chart, NULL, NULL, error) : NULL;
     g_autoptr(Table) pairs = inventory ? table_read(verbs_path, &(ReadOptions){0}, error) : NULL;
     if (pairs == NULL || !similarity_prepare(inventory, run, error)) {
         return false;

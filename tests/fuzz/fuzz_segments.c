@@ -18,8 +18,8 @@ static Inventory *small_inventory(void) {
     return inventory_new(NULL, symbols, G_N_ELEMENTS(symbols), features, 2, levels, NULL);
 }
 
-static void try_pattern(char *const *lines, const Inventory *inventory, PatternFlags flags) {
-    g_autoptr(Pattern) pattern = pattern_new(lines[0], inventory, flags, NULL);
+static void try_pattern(char *const *lines, const Inventory *inventory, bool is_over_forms) {
+    g_autoptr(Pattern) pattern = pattern_new(lines[0], inventory, is_over_forms, NULL);
     g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(Extent));
     g_autoptr(GString) replaced = NULL;
     size_t count = 0;
@@ -39,9 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_auto(GStrv) lines = g_strsplit(g_string_append(text, "\n\n")->str, "\n", -1);
     g_autoptr(Inventory) inventory = small_inventory();
     g_autoptr(Run) run = run_new();
-    try_pattern(lines, NULL, 0);
-    try_pattern(lines, NULL, PATTERN_SKIPS_DOTS);
-    try_pattern(lines, inventory, PATTERN_STRICT);
+    try_pattern(lines, NULL, false);
+    try_pattern(lines, NULL, true);
+    try_pattern(lines, inventory, true);
 
     g_autoptr(GArray) segments = segments_new();
     g_autoptr(GArray) changed = segments_new();

@@ -180,7 +180,7 @@ static bool ban_bind(Ban *ban, const Inventory *inventory, GError **error) {
         g_clear_pointer(&ban->pattern, pattern_free);
         ban->inventory = inventory;
         ban->pattern =
-            pattern_new(ban->source, inventory, PATTERN_STRICT | PATTERN_SKIPS_DOTS, error);
+            pattern_new(ban->source, inventory, true, error);
     }
     return ban->pattern != NULL;
 }

@@ -112,20 +112,20 @@ static Value *value_new_inventory(const Call *call, Inventory *inventory, size_t
     return value_object(&inventory_type, inventory);
 }
 
-static Inventory *read_inventory(const Call *call, GError **error) {
+static Inventory *read_inventory(const Call *call, GPtrArray *notes, GError **error) {
     const Inventory *given = call_given_inventory(call, 0);
     if (given != NULL) {
         return inventory_ref(given);
     }
     if (value_kind(call->args[0]) != VALUE_TEXT) {
         g_autoptr(Table) typed = table_to_cells(call->args[0], error);
-        return typed == NULL ? NULL : inventory_from_chart(typed, NULL, error);
+        return typed == NULL ? NULL : inventory_from_chart(typed, NULL, notes, error);
     }
     g_autofree char *path = call_path(call, 0);
     g_autofree char *name = g_filename_display_basename(path);
     g_autoptr(Table) chart =
-        table_read(path, &(ReadOptions){.encoding = call_text(call, 2)}, error);
-    return chart == NULL ? NULL : inventory_from_chart(chart, symbol(name), error);
+        table_read(path, &(ReadOptions){.encoding = call_text(call, 2), .notes = notes}, error);
+    return chart == NULL ? NULL : inventory_from_chart(chart, symbol(name), notes, error);
 }
 
 static void drop_repeats(GArray *segments, const Inventory *inventory) {
@@ -141,7 +141,11 @@ static void drop_repeats(GArray *segments, const Inventory *inventory) {
 }
 
 static Value *builtin_segments(const Call *call, GError **error) {
-    g_autoptr(Inventory) whole = read_inventory(call, error);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Inventory) whole = read_inventory(call, notes, error);
+    for (size_t i = 0; i < notes->len; i++) {
+        interp_note(call->interp, "%s", (const char *)g_ptr_array_index(notes, i));
+    }
     if (whole == NULL || value_is_none(call->args[1])) {
         return value_new_inventory(call, g_steal_pointer(&whole), 0);
     }

@@ -47,7 +47,7 @@ static const Pattern *compile(const Call *call, GHashTable *cache, const char *s
     }
     const Inventory *inventory =
         given == NULL && pattern_has_classes(source) ? call_ipa(call) : given;
-    key.pattern = pattern_new(source, inventory, PATTERN_STRICT, error);
+    key.pattern = pattern_new(source, inventory, false, error);
     if (key.pattern != NULL) {
         if (g_hash_table_size(cache) == CACHED_PATTERN_LIMIT) {
             g_hash_table_remove_all(cache);

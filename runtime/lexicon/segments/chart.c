@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/numeral.h"
 
 /* An inventory in the making. Every row has room for `width` features. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     GPtrArray *features, *symbols;
     GArray *rows;
     GHashTable *row_of; /* from a symbol to its row plus 1 */
+    GPtrArray *notes;   /* or NULL */
 } Draft;
 
 static void draft_clear(Draft *draft) {
@@ -101,9 +103,20 @@ static Symbol symbol_cell(const Table *chart, size_t row, size_t column) {
 
 typedef enum { CELL_EMPTY, CELL_SIGN, CELL_NUMBER, CELL_OTHER } CellKind;
 
+/* Spreadsheets may write 1 as 1.0. */
+static bool read_whole_number(Level *level, const char *cell) {
+    g_auto(Ratio) number;
+    mpq_init(number);
+    if (!numeral_parse(number, NULL, cell) || mpz_cmp_ui(mpq_denref(number), 1) != 0 ||
+        mpq_cmp_si(number, LEVEL_UNDEFINED, 1) < 0 || mpq_cmp_si(number, LEVEL_LIMIT, 1) > 0) {
+        return false;
+    }
+    *level = (Level)mpz_get_si(mpq_numref(number));
+    return true;
+}
+
 static CellKind read_cell(Level *level, const Table *chart, size_t row, size_t column) {
     g_autofree char *cell = bare_cell(chart, row, column);
-    gint64 number = 0;
     *level = LEVEL_UNDEFINED;
     if (*cell == '\0') {
         return CELL_EMPTY;
@@ -112,11 +125,7 @@ static CellKind read_cell(Level *level, const Table *chart, size_t row, size_t c
         *level = *cell == '+' ? LEVEL_PLUS : LEVEL_MINUS;
         return CELL_SIGN;
     }
-    if (g_ascii_string_to_signed(cell, 10, LEVEL_UNDEFINED, LEVEL_LIMIT, &number, NULL)) {
-        *level = (Level)number;
-        return CELL_NUMBER;
-    }
-    return CELL_OTHER;
+    return read_whole_number(level, cell) ? CELL_NUMBER : CELL_OTHER;
 }
 
 /* A column is numeric if it has no sign, and either a number above 0 or no signs beside it. */
@@ -195,6 +204,12 @@ static bool row_is_all(const Draft *draft, size_t row, CellKind kind) {
     return true;
 }
 
+static void add_note(const Draft *draft, const char *format, Symbol subject) {
+    if (draft->notes != NULL) {
+        g_ptr_array_add(draft->notes, g_strdup_printf(format, subject));
+    }
+}
+
 static bool add_row(Draft *draft, size_t row, GError **error) {
     Symbol spelling = symbol_cell(draft->chart, row, draft->symbol_column);
     bool is_second_header = row == 0 && *spelling == '\0' && row_is_all(draft, row, CELL_OTHER);
@@ -209,6 +224,9 @@ static bool add_row(Draft *draft, size_t row, GError **error) {
                   spelling);
         return fail_at(draft, row, draft->symbol_column, error);
     }
+    if (row_is_all(draft, row, CELL_EMPTY)) {
+        add_note(draft, "the segment \"%s\" has no features", spelling);
+    }
     size_t segment = draft_segment(draft, spelling);
     return read_levels(draft, row, draft_row(draft, segment), error);
 }
@@ -217,19 +235,48 @@ static bool add_row(Draft *draft, size_t row, GError **error) {
 static bool is_code_column(const Draft *draft, size_t column) {
     Symbol heading = table_column_name(draft->chart, column);
     bool is_unnamed = *heading == '\0' || strcmp(heading, "column2") == 0;
-    return column + draft->symbol_column == 1 &&
-           (is_unnamed || text_equal_caseless(heading, "ASCII"));
+    return text_equal_caseless(heading, "ASCII") || (column == 1 && is_unnamed);
 }
 
-Inventory *inventory_from_chart(const Table *chart, Symbol name, GError **error) {
+/* Whether the column has texts, apart from a second header, and no feature value. */
+static bool is_remark_column(const Table *chart, size_t column) {
+    bool has_text = false;
+    for (size_t row = 0; row < table_rows(chart); row++) {
+        Level level = 0;
+        CellKind kind = read_cell(&level, chart, row, column);
+        if (kind == CELL_SIGN || kind == CELL_NUMBER) {
+            return false;
+        }
+        has_text |= row > 0 && kind == CELL_OTHER;
+    }
+    return has_text;
+}
+
+static bool find_features(Draft *draft, GError **error) {
+    for (size_t c = 0; c < table_columns(draft->chart); c++) {
+        Symbol heading = table_column_name(draft->chart, c);
+        draft->feature_of[c] = NOT_FOUND;
+        if (c == draft->symbol_column || is_code_column(draft, c)) {
+            continue;
+        }
+        if (is_remark_column(draft->chart, c)) {
+            add_note(draft, "the column \"%s\" has no feature values, and is left out", heading);
+        } else {
+            draft->feature_of[c] = add_feature(draft, heading);
+        }
+    }
+    return draft->features->len > 0 ||
+           FAIL(error, "no column of the chart holds features: +, - and 0, or whole numbers");
+}
+
+Inventory *inventory_from_chart(const Table *chart, Symbol name, GPtrArray *notes, GError **error) {
     if (!check_size(chart, error)) {
         return NULL;
     }
     g_auto(Draft) draft = draft_start(chart, 0);
-    for (size_t c = 0; c < table_columns(chart); c++) {
-        draft.feature_of[c] = c == draft.symbol_column || is_code_column(&draft, c)
-                                  ? NOT_FOUND
-                                  : add_feature(&draft, table_column_name(chart, c));
+    draft.notes = notes;
+    if (!find_features(&draft, error)) {
+        return NULL;
     }
     find_numeric_columns(&draft, false);
     for (size_t row = 0; row < table_rows(chart); row++) {

@@ -30,10 +30,8 @@ static bool has_piece(const char *source, bool (*test)(const char *at)) {
 }
 
 static bool is_class(const char *at) {
-    bool has_sign =
-        g_str_has_prefix(at, "<+") || g_str_has_prefix(at, "<-") || g_str_has_prefix(at, "<−");
-    return has_sign && g_unichar_isalpha(g_utf8_get_char(g_utf8_next_char(at + 1))) &&
-           strchr(at, '>') != NULL;
+    return *at == '<' && g_regex_match_simple("<(?:[-+−]\\pL|\\pL[\\w -]*[: ]\\d+(?:\\.\\.|[,>]))", at,
+                                              G_REGEX_ANCHORED, 0) && strchr(at, '>') != NULL;
 }
 
 static bool is_dot(const char *at) {
@@ -61,6 +59,23 @@ static bool fail_with_cause(GError **error, const Pattern *pattern, const char *
                 colon != NULL ? colon + 2 : cause->message);
 }
 
+/* The pattern with each # outside a set as the edge of a word. */
+static char *expand_word_edges(const char *source) {
+    GString *out = g_string_new(NULL);
+    bool in_set = false;
+    for (const char *at = source; *at != '\0';) {
+        size_t length = MAX(regex_syntax_length(at), 1);
+        in_set = length == 1 ? *at == '[' || (in_set && *at != ']') : in_set;
+        if (*at == '#' && !in_set) {
+            g_string_append(out, "(?:^|$|\\#)");
+        } else {
+            g_string_append_len(out, at, (gssize)length);
+        }
+        at += length;
+    }
+    return g_string_free(out, FALSE);
+}
+
 static char *find_lead(const char *expression) {
     const char *end = expression + strcspn(expression, "\\^$.|?*+()[]{}");
     if (*end != '\0' && end > expression && strchr("?*{\\", *end) != NULL) {
@@ -69,7 +84,7 @@ static char *find_lead(const char *expression) {
     return g_strndup(expression, strchr(expression, '|') != NULL ? 0 : end - expression);
 }
 
-Pattern *pattern_new(const char *source, const Inventory *inventory, PatternFlags flags,
+Pattern *pattern_new(const char *source, const Inventory *inventory, bool is_over_forms,
                      GError **error) {
     if (strlen(source) > PATTERN_LENGTH_LIMIT) {
         return REFUSE_NULL(error, "a pattern takes at most %d bytes", PATTERN_LENGTH_LIMIT);
@@ -80,11 +95,14 @@ Pattern *pattern_new(const char *source, const Inventory *inventory, PatternFlag
     g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
     pattern->source = g_strdup(source);
     pattern->inventory = inventory != NULL ? inventory_ref(inventory) : NULL;
-    pattern->skips_dots =
-        (inventory != NULL || (flags & PATTERN_SKIPS_DOTS) != 0) && !has_piece(source, is_dot);
+    is_over_forms |= inventory != NULL;
+    pattern->skips_dots = is_over_forms && !has_piece(source, is_dot);
     g_autofree char *expression =
-        inventory != NULL ? respell_pattern(source, inventory, flags & PATTERN_STRICT, error)
-                          : g_strdup(source);
+        inventory != NULL ? respell_pattern(source, inventory, error) : g_strdup(source);
+    if (expression != NULL && is_over_forms) {
+        g_autofree char *unexpanded = expression;
+        expression = expand_word_edges(unexpanded);
+    }
     if (expression == NULL) {
         return NULL;
     }

@@ -40,7 +40,6 @@ size_t regex_syntax_length(const char *at) {
 typedef struct {
     const Inventory *inventory;
     const char *source, *end;
-    bool strict;
     bool in_set; /* between [ and ] */
     GString *out;
 } Respelling;
@@ -80,7 +79,7 @@ static size_t respell_literal(const Respelling *respelling, const char *at, GErr
         return length;
     }
     gunichar character = g_utf8_get_char(at);
-    if (respelling->strict && !respelling->in_set &&
+    if (!respelling->in_set &&
         (g_unichar_isalpha(character) || g_unichar_ismark(character))) {
         spelling_fail(error, respelling->inventory, respelling->source, at - respelling->source);
         return 0;
@@ -111,9 +110,9 @@ static size_t respell_next(Respelling *respelling, const char *at, GError **erro
     return *at == ' ' ? 1 : respell_literal(respelling, at, error);
 }
 
-char *respell_pattern(const char *source, const Inventory *inventory, bool strict, GError **error) {
+char *respell_pattern(const char *source, const Inventory *inventory, GError **error) {
     g_autoptr(GString) out = g_string_new(NULL);
-    Respelling respelling = {inventory, source, source + strlen(source), strict, false, out};
+    Respelling respelling = {inventory, source, source + strlen(source), false, out};
     for (const char *at = source; *at != '\0';) {
         size_t length = respell_next(&respelling, at, error);
         if (length == 0) {

@@ -11,4 +11,4 @@ gunichar respell_segment(const Inventory *inventory, Segment segment);
 size_t regex_syntax_length(const char *at);
 
 /* The pattern with its natural classes and segments respelt. */
-char *respell_pattern(const char *source, const Inventory *inventory, bool strict, GError **error);
+char *respell_pattern(const char *source, const Inventory *inventory, GError **error);

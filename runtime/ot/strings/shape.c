@@ -61,7 +61,7 @@ SyllableShape *syllable_shape_new(const char *source, const Inventory *inventory
         return REFUSE_NULL(error, "a shape takes at most %d bytes", SHAPE_LENGTH_LIMIT);
     }
     g_autofree char *expression = shape_to_pattern(source);
-    Pattern *pattern = pattern_new(expression, inventory, PATTERN_STRICT, error);
+    Pattern *pattern = pattern_new(expression, inventory, true, error);
     if (pattern == NULL) {
         g_prefix_error(error, "in the shape \"%s\": ", source);
         return NULL;
