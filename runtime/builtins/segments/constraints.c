@@ -179,8 +179,7 @@ static bool ban_bind(Ban *ban, const Inventory *inventory, GError **error) {
     if (ban->pattern == NULL || ban->inventory != inventory) {
         g_clear_pointer(&ban->pattern, pattern_free);
         ban->inventory = inventory;
-        ban->pattern =
-            pattern_new(ban->source, inventory, true, error);
+        ban->pattern = pattern_new(ban->source, inventory, true, error);
     }
     return ban->pattern != NULL;
 }

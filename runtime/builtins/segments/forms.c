@@ -19,15 +19,14 @@ static Value *builtin_parse(const Call *call, GError **error) {
 static bool get_indel(mpq_ptr indel, bool *is_exact, const Value *value, GError **error) {
     g_auto(Number) number = {0};
     value_get_number(&number, value);
-    double real = number_to_double(&number);
-    if (real < 0 || real > INDEL_LIMIT) {
-        return FAIL(error, "indel must lie between 0 and %d", INDEL_LIMIT);
+    if (!check_indel(&number, error)) {
+        return false;
     }
     *is_exact = number.is_exact;
     if (number.is_exact) {
         mpq_set(indel, number.ratio);
     } else {
-        mpq_set_d(indel, real);
+        mpq_set_d(indel, number.real);
     }
     return true;
 }

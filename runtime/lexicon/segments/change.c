@@ -103,7 +103,7 @@ static char *cut(char *text, const char *separator) {
 }
 
 static bool parse_side(GArray *segments, const Inventory *inventory, char *text, GError **error) {
-    return strcmp(g_strstrip(text), "∅") == 0 || form_parse(segments, inventory, text, error);
+    return form_parse(segments, inventory, g_strstrip(text), error);
 }
 
 static bool parse_atom(Rewriting *rewriting, const Inventory *inventory, const char *atom,

@@ -22,6 +22,12 @@ bool form_parse_short(GArray *segments, const Inventory *inventory, const char *
                    ALIGNED_LENGTH_LIMIT, segments->len - before));
 }
 
+bool check_indel(const Number *indel, GError **error) {
+    enum { INDEL_LIMIT = 1000 };
+    return (number_sign(indel) >= 0 && number_to_double(indel) <= INDEL_LIMIT) ||
+           FAIL(error, "indel must lie between 0 and %d", INDEL_LIMIT);
+}
+
 static guint8 *steps_at(const Lattice *lattice, size_t i, size_t j) {
     return &lattice->steps[i * (lattice->b.length + 1) + j];
 }

@@ -7,7 +7,6 @@
 
 /* The most segments in a form that is aligned with another. */
 enum { ALIGNED_LENGTH_LIMIT = 2000 };
-enum { INDEL_LIMIT = 1000 };
 
 /* One column of an alignment. A deleted segment has no output, and an inserted one no input. */
 typedef struct {
@@ -21,6 +20,9 @@ static inline GArray *pairings_new(void) {
 /* form_parse, for a form within the limit. */
 bool form_parse_short(GArray *segments, const Inventory *inventory, const char *text,
                       GError **error);
+
+/* Fails unless the number can be the cost of an insertion or deletion. */
+bool check_indel(const Number *indel, GError **error);
 
 /* These two follow similarity_prepare. */
 void pairing_cost(mpq_ptr result, const Inventory *inventory, Pairing pairing, mpq_srcptr indel);

@@ -62,7 +62,7 @@ bool form_parse_located(GArray *segments, GArray *starts, const Inventory *inven
     size_t size = strlen(text);
     guint n_before = segments->len;
     size_t reached = read_segments(segments, starts, inventory, text, size, NULL);
-    if (reached == size) {
+    if (reached == size || strcmp(text, "∅") == 0) {
         return true;
     }
 
@@ -122,7 +122,7 @@ Inventory *inventory_of_letters(const char *const *texts, size_t count, GError *
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) letters = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
-        for (const char *at = texts[i]; *at != '\0';) {
+        for (const char *at = texts[i]; *at != '\0' && strcmp(texts[i], "∅") != 0;) {
             if (is_separator(*at)) {
                 at++;
                 continue;

@@ -28,7 +28,8 @@ size_t forms_common_prefix(Form a, Form b, size_t limit);
 
 /* Appends the text's segments to an array of Segment. Blanks and syllable dots separate segments
  * and are passed over; between them the longest spelling is taken that lets the rest be read. The
- * error for an unknown segment names the text, the code point and its look-alikes. Linear time. */
+ * error for an unknown segment names the text, the code point and its look-alikes. ∅ alone is the
+ * empty form. Linear time. */
 bool form_parse(GArray *segments, const Inventory *inventory, const char *text, GError **error);
 
 /* The same; `starts` (guint32), if not NULL, gets each segment's byte offset in the text. */

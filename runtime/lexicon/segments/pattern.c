@@ -30,8 +30,10 @@ static bool has_piece(const char *source, bool (*test)(const char *at)) {
 }
 
 static bool is_class(const char *at) {
-    return *at == '<' && g_regex_match_simple("<(?:[-+−]\\pL|\\pL[\\w -]*[: ]\\d+(?:\\.\\.|[,>]))", at,
-                                              G_REGEX_ANCHORED, 0) && strchr(at, '>') != NULL;
+    return *at == '<' &&
+           g_regex_match_simple("<(?:[-+−]\\pL|\\pL[\\w -]*[: ]\\d+(?:\\.\\.|[,>]))", at,
+                                G_REGEX_ANCHORED, 0) &&
+           strchr(at, '>') != NULL;
 }
 
 static bool is_dot(const char *at) {

@@ -1,7 +1,8 @@
 /* Regular expressions (GRegex) over texts or over segments.
  *
  * With an inventory, pattern and subject are both respelt with one character for each segment, so
- * that a match never splits t͡ʃ, `.` is one segment, and <+syllabic> is a character class. Blanks then only separate segments, and a letter that is no segment is an error. */
+ * that a match never splits t͡ʃ, `.` is one segment, and <+syllabic> is a character class. Blanks
+ * then only separate segments, and a letter that is no segment is an error. */
 #pragma once
 
 #include "lexicon/segments/form.h"
@@ -11,7 +12,9 @@ typedef struct Pattern Pattern;
 /* Whether the pattern has a class such as <+voice>, and so needs an inventory. */
 bool pattern_has_classes(const char *source);
 
-/* `inventory` may be NULL. With one, or with `is_over_forms`, # is the edge of a word and syllable dots are passed over unless the pattern has one. A pattern is safe to use from several threads. */
+/* `inventory` may be NULL. With one, or with `is_over_forms`, # is the edge of a word and syllable
+ * dots are passed over unless the pattern has one. A pattern is safe to use from several threads.
+ */
 Pattern *pattern_new(const char *source, const Inventory *inventory, bool is_over_forms,
                      GError **error);
 void pattern_free(Pattern *pattern);

@@ -79,8 +79,7 @@ static size_t respell_literal(const Respelling *respelling, const char *at, GErr
         return length;
     }
     gunichar character = g_utf8_get_char(at);
-    if (!respelling->in_set &&
-        (g_unichar_isalpha(character) || g_unichar_ismark(character))) {
+    if (!respelling->in_set && (g_unichar_isalpha(character) || g_unichar_ismark(character))) {
         spelling_fail(error, respelling->inventory, respelling->source, at - respelling->source);
         return 0;
     }

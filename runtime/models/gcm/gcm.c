@@ -25,8 +25,7 @@ static bool check_range(const char *name, const Number *number, double low, doub
 
 bool gcm_check_settings(const GcmSettings *settings, GError **error) {
     return check_range("s", &settings->s, 1e-6, 1e6, error) &&
-           check_range("p", &settings->p, 0.01, 20, error) &&
-           check_range("indel", &settings->indel, 0, INDEL_LIMIT, error);
+           check_range("p", &settings->p, 0.01, 20, error) && check_indel(&settings->indel, error);
 }
 
 Model *gcm_new(const FormSpace *space, const GcmSettings *settings, GError **error) {

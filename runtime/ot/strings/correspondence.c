@@ -25,11 +25,23 @@ const Inventory *generating_inventory(const Word *word) {
     return word->correspondence != NULL ? correspondence_in(word->correspondence)->inventory : NULL;
 }
 
-static GBytes *align(Symbol input, Symbol output, const Inventory *inventory, GError **error) {
+/* Slashes, brackets and morpheme boundaries are not there to be deleted or inserted. */
+static char *without_punctuation(const char *form, const Inventory *inventory) {
+    char *bare = g_strdup(form);
+    for (char *at = bare; (at = strpbrk(at, "/[]()+-")) != NULL; at++) {
+        if (inventory_find(inventory, (char[]){*at, '\0'}) == NO_SEGMENT) {
+            *at = '.';
+        }
+    }
+    return bare;
+}
+
+static GBytes *align(Symbol input, char *const forms[2], const Inventory *inventory,
+                     GError **error) {
     g_autoptr(GArray) a = segments_new();
     g_autoptr(GArray) b = segments_new();
-    if (!form_parse_short(a, inventory, input, error) ||
-        !form_parse_short(b, inventory, output, error)) {
+    if (!form_parse_short(a, inventory, forms[0], error) ||
+        !form_parse_short(b, inventory, forms[1], error)) {
         return NULL;
     }
     g_autoptr(GArray) pairings = pairings_new();
@@ -38,7 +50,7 @@ static GBytes *align(Symbol input, Symbol output, const Inventory *inventory, GE
                               pairings->len);
 }
 
-static bool can_spell(const Inventory *inventory, Symbol form) {
+static bool can_spell(const Inventory *inventory, const char *form) {
     g_autoptr(GArray) segments = segments_new();
     return form_parse(segments, inventory, form, NULL);
 }
@@ -54,9 +66,12 @@ GBytes *correspondence_of(const Word *word, const Inventory *inventory, bool is_
         return FAIL_NULL(error, "faithfulness compares forms, and %s has none",
                          word_label(input == NULL && word->input != NULL ? word->input : word));
     }
-    if (!is_lenient || (can_spell(inventory, input) && can_spell(inventory, word->form))) {
-        return align(input, word->form, inventory, error);
+    g_autofree char *underlying = without_punctuation(input, inventory);
+    g_autofree char *surface = without_punctuation(word->form, inventory);
+    char *forms[] = {underlying, surface};
+    if (!is_lenient || (can_spell(inventory, underlying) && can_spell(inventory, surface))) {
+        return align(input, forms, inventory, error);
     }
-    g_autoptr(Inventory) letters = inventory_of_letters((Symbol[]){input, word->form}, 2, error);
-    return letters == NULL ? NULL : align(input, word->form, letters, error);
+    g_autoptr(Inventory) letters = inventory_of_letters((const char *const *)forms, 2, error);
+    return letters == NULL ? NULL : align(input, forms, letters, error);
 }
