@@ -101,6 +101,60 @@ void contest_apply_strict(Contest *contest) {
     }
 }
 
+typedef struct {
+    uint64_t marks;
+    size_t row;
+} Total;
+
+static int compare_totals(const void *left, const void *right) {
+    const Total *a = left, *b = right;
+    return (a->marks > b->marks) - (a->marks < b->marks);
+}
+
+static bool has_no_more(const Contest *contest, size_t row, size_t other) {
+    for (size_t d = 0; d < contest->n_deciders; d++) {
+        if (contest_marks(contest, row, d) > contest_marks(contest, other, d)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t contest_drop_dominated(Contest *contest) {
+    enum { MOST_LEFT = 256 };
+    g_autofree Total *totals = g_new0(Total, contest->n_rows);
+    for (size_t i = 0; i < contest->n_rows; i++) {
+        totals[i].row = i;
+        for (size_t d = 0; d < contest->n_deciders; d++) {
+            totals[i].marks += contest_marks(contest, i, d);
+        }
+    }
+    qsort(totals, contest->n_rows, sizeof *totals, compare_totals);
+    g_autofree bool *keep = g_new0(bool, contest->n_rows);
+    Total left[MOST_LEFT];
+    size_t n_left = 0, kept = 0, before = contest->n_rows;
+    for (const Total *next = totals; next < totals + before; next++) {
+        size_t l = 0;
+        while (l < n_left && !has_no_more(contest, left[l].row, next->row)) {
+            l++;
+        }
+        if (l == MOST_LEFT) {
+            return 0;
+        }
+        if (l == n_left) {
+            left[n_left++] = *next;
+        }
+        keep[next->row] = left[l].marks == next->marks; /* itself, or its twin */
+    }
+    for (size_t i = 0; i < before; i++) {
+        if (keep[i]) {
+            contest->rows[kept++] = contest->rows[i];
+        }
+    }
+    contest->n_rows = kept;
+    return before - kept;
+}
+
 void contest_drop_noncommittal(Contest *contest) {
     size_t kept = 0;
     for (size_t d = 0; d < contest->n_deciders; d++) {

@@ -41,6 +41,10 @@ Marks contest_fewest(const Contest *contest, size_t decider, size_t *n_best);
 /* Applies, from the top, each block that has only one deciding column. */
 void contest_apply_strict(Contest *contest);
 
+/* Drops each row that has another's marks and more, provided that few rows are left; gives how many
+ * went. It is a cheap first cut for a long tableau. */
+size_t contest_drop_dominated(Contest *contest);
+
 /* Drops the columns that treat all the rows alike, and keeps their copies' room in the order. */
 void contest_drop_noncommittal(Contest *contest);
 

@@ -5,13 +5,13 @@
 
 #include "ot/contest.h"
 
-enum { NAMES_SHOWN = 12, TIES_SHOWN = 4 };
+enum { NAMES_SHOWN = 60, TIES_SHOWN = 4 };
 
-static void add_stratum(Doc *phrase, const Ranking *ranking, const GArray *members) {
+static void add_stratum(Doc *phrase, const Ranking *ranking, const GArray *members, bool is_brief) {
     if (members->len > 1) {
         doc_add(phrase, doc_printf("{"));
     }
-    size_t shown = members->len > 5 * NAMES_SHOWN ? 3 : members->len;
+    size_t shown = is_brief && members->len > NAMES_SHOWN ? 3 : members->len;
     for (size_t m = 0; m < shown; m++) {
         if (m > 0) {
             doc_add(phrase, doc_printf(", "));
@@ -27,7 +27,7 @@ static void add_stratum(Doc *phrase, const Ranking *ranking, const GArray *membe
     }
 }
 
-Doc *ranking_to_phrase(const Ranking *ranking) {
+Doc *ranking_to_phrase(const Ranking *ranking, bool is_brief) {
     const Poset *poset = ranking_poset(ranking);
     g_autoptr(GPtrArray) members = ranking_members(ranking);
     g_autofree Bits *unshown = g_new(Bits, poset->size * poset->words);
@@ -43,13 +43,13 @@ Doc *ranking_to_phrase(const Ranking *ranking) {
             if (doc_length(phrase) > 0) {
                 doc_add(phrase, doc_printf(", "));
             }
-            add_stratum(phrase, ranking, g_ptr_array_index(members, top));
+            add_stratum(phrase, ranking, g_ptr_array_index(members, top), is_brief);
             for (size_t e = top, next;
                  (next = bits_next(unshown + e * poset->words, poset->words, 0)) != SIZE_MAX;
                  e = next) {
                 bits_remove(unshown + e * poset->words, next);
                 doc_add(phrase, doc_text(" ≫ ", STYLE_SYMBOL));
-                add_stratum(phrase, ranking, g_ptr_array_index(members, next));
+                add_stratum(phrase, ranking, g_ptr_array_index(members, next), is_brief);
             }
         }
     }
@@ -292,7 +292,7 @@ Doc *ranked_tableau_to_document(const Tableau *tableau, const Ranking *ranking,
     }
     mark_cells(doc->tableau, &winners, columns, probabilities);
     if (!order_is_strata(order)) {
-        g_autoptr(Doc) phrase = ranking_to_phrase(ranking);
+        g_autoptr(Doc) phrase = ranking_to_phrase(ranking, true);
         g_autofree char *line = doc_to_line(phrase);
         doc_add_note(doc, "The ranking is %s, and no more.", line);
     }

@@ -3,8 +3,8 @@
 
 #include "ot/ranking.h"
 
-/* A ≫ {B, C} ≫ D, A ≫ E: as few chains as come easily. */
-Doc *ranking_to_phrase(const Ranking *ranking);
+/* A ≫ {B, C} ≫ D, A ≫ E: as few chains as come easily. A brief one cuts a huge stratum. */
+Doc *ranking_to_phrase(const Ranking *ranking, bool is_brief);
 
 /* The columns go from higher to lower, with a solid line where one dominates the next.
  * Every candidate that can win has a ☞, as in the literature on variation.

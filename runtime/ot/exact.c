@@ -9,7 +9,7 @@
 /* Past these, looking for a shortcut could cost more than the walk. */
 enum { PRODUCT_COLUMN_LIMIT = 2048, BOUNDING_ROW_LIMIT = 200000 };
 
-enum { BRIEF_WALK_STEPS = 1000000, MANY_ROWS = 12, FEW_ARRIVALS = 8 };
+enum { BRIEF_WALK_STEPS = 1000000, MANY_ROWS = 12, FEW_ARRIVALS = 8, LONG_TABLEAU = 1024 };
 
 static Solution *solve(Contest *contest, Run *run, GError **error);
 
@@ -278,6 +278,8 @@ static Solution *solve(Contest *contest, Run *run, GError **error) {
         solution->class_of[i] = NOT_FOUND;
     }
     contest_apply_strict(contest);
+    solution->n_outranked = contest->tableau->n_candidates - contest->n_rows;
+    solution->n_bounded = contest->n_rows > LONG_TABLEAU ? contest_drop_dominated(contest) : 0;
     contest_drop_noncommittal(contest);
     for (size_t d = 0; d < contest->n_deciders; d++) {
         g_array_append_val(solution->columns, contest->deciders[d].column);

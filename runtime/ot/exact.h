@@ -19,13 +19,14 @@ typedef enum {
 typedef struct {
     Method method;
     size_t n_classes;
-    size_t *class_of; /* per candidate; NOT_FOUND for one that was found to lose beforehand */
-    Number *chances;  /* per class: that it wins */
-    Number *counts;   /* Anttila: per class, the copies that favour it */
-    GArray *columns;  /* size_t: the deciding columns */
-    GPtrArray *parts; /* product: a Solution for each choice */
-    size_t n_bounded; /* candidates dropped as harmonically bounded */
-    size_t n_states;  /* walk */
+    size_t *class_of;   /* per candidate; NOT_FOUND for one that was found to lose beforehand */
+    Number *chances;    /* per class: that it wins */
+    Number *counts;     /* Anttila: per class, the copies that favour it */
+    GArray *columns;    /* size_t: the deciding columns */
+    GPtrArray *parts;   /* product: a Solution for each choice */
+    size_t n_outranked; /* candidates that lose to constraints ranked above all others */
+    size_t n_bounded;   /* candidates dropped as harmonically bounded */
+    size_t n_states;    /* walk */
 
     /* Walk: a column that keeps Anttila's theorem from applying, by its rank or else its marks. */
     size_t obstacle;

@@ -51,13 +51,17 @@ static Symbol common_bundle(const Tableau *tableau, const GPtrArray *members) {
     g_autofree Specification *common = g_new(Specification, word->n_specifications);
     size_t count = 0, n_fitting = 0;
     for (size_t s = 0; s < word->n_specifications; s++) {
-        size_t m = 1;
+        Symbol feature = word->specifications[s].feature;
+        size_t m = 1, i = 0;
         while (m < members->len &&
-               words_share(word, ((const Candidate *)members->pdata[m])->words[0],
-                           word->specifications[s].feature)) {
+               words_share(word, ((const Candidate *)members->pdata[m])->words[0], feature)) {
             m++;
         }
-        if (m == members->len) {
+        while (i < tableau->n_candidates &&
+               words_share(word, tableau->candidates[i].words[0], feature)) {
+            i++;
+        }
+        if (m == members->len && i < tableau->n_candidates) {
             common[count++] = word->specifications[s];
         }
     }
@@ -144,13 +148,15 @@ static void describe_leaf(Doc *report, const Leaf *leaf) {
         doc_add_named(report, "deciding constraints", doc_integer(solution->columns->len));
         doc_add_named(report, "their copies", doc_number(&total));
     }
-    if (n_losers > 0) {
+    if (solution->n_outranked > 0) {
         doc_add_named(report, "candidates ruled out by strict domination",
-                      doc_integer((long)n_losers));
+                      doc_integer((long)solution->n_outranked));
     }
-    if (solution->method == METHOD_WALK) {
+    if (solution->n_bounded > 0) {
         doc_add_named(report, "harmonically bounded candidates",
                       doc_integer((long)solution->n_bounded));
+    }
+    if (solution->method == METHOD_WALK) {
         doc_add_named(report, "states", doc_integer((long)solution->n_states));
         Symbol name = leaf->tableau->columns[solution->obstacle].name;
         doc_add_note(report, "Anttila's theorem does not apply, since \"%s\" %s.", name,

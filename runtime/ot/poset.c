@@ -132,6 +132,28 @@ static int compare_relations(const void *left, const void *right) {
                                      a->kept, poset->words);
 }
 
+/* The relations among the kept elements, under their new numbers. */
+static Poset *renumber(const Poset *poset, const Bits *kept, const size_t *numbers, size_t size) {
+    Poset *result = poset_new(size);
+    size_t unchanged = 0;
+    while (unchanged < size && bits_has(kept, unchanged) && numbers[unchanged] == unchanged) {
+        unchanged++;
+    }
+    if (unchanged == size && size == poset->size) { /* a long total order, usually */
+        memcpy(result->above, poset->above, size * poset->words * sizeof(Bits));
+        memcpy(result->below, poset->below, size * poset->words * sizeof(Bits));
+        return result;
+    }
+    BITS_FOR_EACH(lower, kept, poset->words) {
+        BITS_FOR_EACH(higher, poset_above(poset, lower), poset->words) {
+            if (bits_has(kept, higher)) {
+                poset_relate(result, numbers[higher], numbers[lower]);
+            }
+        }
+    }
+    return result;
+}
+
 Poset *poset_quotient(const Poset *poset, size_t *elements, size_t count) {
     /* The matrices have a spare, empty row for the unrelated element. */
     g_autofree Bits *kept = g_new0(Bits, poset->words);
@@ -151,24 +173,16 @@ Poset *poset_quotient(const Poset *poset, size_t *elements, size_t count) {
     }
     qsort(sorted, n_kept, sizeof *sorted, compare_relations);
 
-    g_autofree size_t *merged = g_new(size_t, poset->size + 1);
+    g_autofree size_t *merged = g_new0(size_t, poset->size + 1);
     size_t size = 0;
     for (size_t i = 0; i < n_kept; i++) {
         size += i == 0 || compare_relations(&sorted[i - 1], &sorted[i]) != 0;
         merged[sorted[i].element] = size - 1;
     }
-    Poset *quotient = poset_new(size);
-    BITS_FOR_EACH(lower, kept, poset->words) {
-        BITS_FOR_EACH(higher, poset_above(poset, lower), poset->words) {
-            if (bits_has(kept, higher)) {
-                poset_relate(quotient, merged[higher], merged[lower]);
-            }
-        }
-    }
     for (size_t i = 0; i < count; i++) {
         elements[i] = elements[i] == SIZE_MAX ? SIZE_MAX : merged[elements[i]];
     }
-    return quotient;
+    return renumber(poset, kept, merged, size);
 }
 
 void poset_covered(Bits *covered, const Poset *poset, size_t element) {
@@ -178,13 +192,4 @@ void poset_covered(Bits *covered, const Poset *poset, size_t element) {
             covered[w] &= ~poset_below(poset, lower)[w];
         }
     }
-}
-
-bool poset_is_chain(const Poset *poset) {
-    for (size_t i = 1; i < poset->size; i++) {
-        if (!poset_dominates(poset, i - 1, i)) {
-            return false;
-        }
-    }
-    return true;
 }

@@ -49,6 +49,3 @@ Poset *poset_quotient(const Poset *poset, size_t *elements, size_t count);
 
 /* Sets `covered` to the elements directly below one. The poset has its higher elements first. */
 void poset_covered(Bits *covered, const Poset *poset, size_t element);
-
-/* Whether the poset, which has its higher elements first, is a total order. */
-bool poset_is_chain(const Poset *poset);

@@ -279,8 +279,12 @@ static Doc *show_tableau(const Grammar *grammar, const Tableau *tableau,
     return ranked_tableau_to_document(tableau, grammar_as_ranking(grammar), probabilities);
 }
 
+static Doc *to_document(const Grammar *grammar) {
+    return ranking_to_phrase(grammar_as_ranking(grammar), false);
+}
+
 static Doc *to_phrase(const Grammar *grammar) {
-    return ranking_to_phrase(grammar_as_ranking(grammar));
+    return ranking_to_phrase(grammar_as_ranking(grammar), true);
 }
 
 static void clear(Grammar *grammar) {
@@ -299,7 +303,7 @@ const GrammarType ranking_grammar = {
     .name = "ranking",
     .predict = predict,
     .show_tableau = show_tableau,
-    .to_document = to_phrase,
+    .to_document = to_document,
     .to_phrase = to_phrase,
     .clear = clear,
 };

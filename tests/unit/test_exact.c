@@ -121,7 +121,8 @@ static void equals_recursion_with_any_copies(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (size_t trial = 0; trial < 150; trial++) {
         size_t n_columns = 2 + below(random, 6);
-        g_autoptr(Tableau) tableau = random_tableau(random, 2 + below(random, 300), n_columns);
+        g_autoptr(Tableau) tableau =
+            random_tableau(random, 2 + below(random, trial % 7 ? 300 : 3000), n_columns);
         for (size_t j = 0; j < n_columns; j++) {
             mpq_ptr copies = tableau->columns[j].copies;
             mpq_set_ui(copies, 1 + below(random, trial % 3 ? 5 : 100000), 1 + below(random, 3));
