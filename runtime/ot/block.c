@@ -43,7 +43,7 @@ Block *block_new(const Order *order, size_t index, Scale *scale, GError **error)
         bottoms += mask_first(&block->below[g]) == SIZE_MAX;
     }
     /* The walk's own states are found from the top, which favours that end. */
-    block->counts_upwards = bottoms + 6 <= tops;
+    block->counts_upwards = 2 * bottoms + 2 <= tops;
     block->key_words = block->mask_words + bits_count(block->plural.words, MASK_WORDS);
     block->key = g_new(Bits, block->key_words);
     block->volumes = states_new(scale, block->key_words, 0);

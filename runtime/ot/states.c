@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 16, LOOKUP_STEPS = 12 };
+/* An insertion's entry has been prefetched, while a search waits for memory. */
+enum { FIRST_CAPACITY = 16, INSERT_STEPS = 12, FIND_STEPS = 30 };
 
 static size_t table_bytes(const States *states, size_t capacity) {
     return capacity * states->stride * sizeof(Bits);
@@ -53,7 +54,7 @@ static inline Bits *probe(const States *states, const Bits *key, uint32_t hash, 
 const Bits *states_find(const States *states, const Bits *key) {
     bool found;
     const Bits *entry = probe(states, key, states_hash(states, key), &found);
-    states->scale->budget->steps += LOOKUP_STEPS + states->key_words;
+    states->scale->budget->steps += FIND_STEPS + states->key_words;
     return found ? entry + states->key_words : NULL;
 }
 
@@ -97,6 +98,6 @@ Bits *states_insert(States *states, const Bits *key, uint32_t hash, GError **err
         memcpy(entry, key, states->key_words * sizeof(Bits));
         states->count++;
     }
-    states->scale->budget->steps += LOOKUP_STEPS + states->key_words;
+    states->scale->budget->steps += INSERT_STEPS + states->key_words;
     return entry + states->key_words;
 }
