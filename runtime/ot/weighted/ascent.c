@@ -88,13 +88,20 @@ typedef struct {
     nlopt_opt optimizer;
     size_t n_steps;
     double *best, least_loss;
+
+    /* NLopt moves from the origin, so that rounding cannot push a weight off a narrow prior. */
+    const double *origin;
+    double *bounds;
 } Climb;
 
 static double climb_loss(unsigned count, const double *point, double *gradient, void *data) {
     Climb *climb = data;
     Ascent *ascent = climb->ascent;
     for (size_t i = 0; i < count; i++) {
-        ascent->weights[i] = fmax(point[i] * ascent->units[i], ascent->floors[i]);
+        ascent->weights[i] =
+            point[i] <= climb->bounds[i]
+                ? ascent->floors[i]
+                : fmax(climb->origin[i] + point[i] * ascent->units[i], ascent->floors[i]);
     }
     evaluate(ascent);
     if (gradient != NULL) {
@@ -114,16 +121,21 @@ bool ascent_climb(Ascent *ascent, GError **error) {
     size_t count = ascent->count, steepest = 0;
     g_autofree double *best = g_memdup2(ascent->weights, count * sizeof(double));
     g_autofree double *point = g_new(double, count);
-    Climb climb = {ascent, nlopt_create(NLOPT_LD_LBFGS, (unsigned)count), 0, best, INFINITY};
+    g_autofree double *origin = g_new(double, count);
+    g_autofree double *bounds = g_new(double, count);
+    Climb climb = {ascent, nlopt_create(NLOPT_LD_LBFGS, (unsigned)count), 0, best, INFINITY, origin,
+                   bounds};
     nlopt_set_min_objective(climb.optimizer, climb_loss, &climb);
-    nlopt_set_lower_bounds(climb.optimizer, ascent->floors);
     nlopt_set_vector_storage(climb.optimizer, REMEMBERED_STEPS);
     nlopt_set_ftol_rel(climb.optimizer, 1e-15);
     for (int restart = 0; restart < RESTARTS && climb.n_steps < ascent->step_limit; restart++) {
         double loss = 0, loss_before = climb.least_loss;
         for (size_t i = 0; i < count; i++) {
-            point[i] = best[i] / ascent->units[i];
+            origin[i] = best[i];
+            point[i] = 0;
+            bounds[i] = (ascent->floors[i] - origin[i]) / ascent->units[i];
         }
+        nlopt_set_lower_bounds(climb.optimizer, bounds);
         nlopt_optimize(climb.optimizer, point, &loss);
         memcpy(ascent->weights, best, count * sizeof(double));
         evaluate(ascent);

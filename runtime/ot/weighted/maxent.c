@@ -132,8 +132,9 @@ static bool take_limit(Weighted *weighted, Ascent *ascent, const MaxentSettings 
     weighted->growth = numbers_new(ascent->count);
     if (!separate(weighted->growth, ascent->likelihood, has_prior, settings->may_be_negative,
                   ascent->run, error)) {
-        g_prefix_error(error, "without a prior such as sigma: 10 some weights may be infinite, and "
-                              "that cannot be settled: ");
+        if (run_continues(ascent->run, NULL)) {
+            g_prefix_error(error, "some weights may be infinite, and that cannot be settled: ");
+        }
         return false;
     }
     g_autofree bool *grows = g_new(bool, ascent->count);

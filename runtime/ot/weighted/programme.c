@@ -114,7 +114,8 @@ static bool add_row(Working *working, size_t comparison, GError **error) {
         }
         if (working->variables->len > PROGRAMME_VARIABLE_LIMIT) {
             return REFUSE(error,
-                          "the linear programme needs more than %d weights, which is its limit",
+                          "the linear programme needs more than %d weights, which is its limit; "
+                          "maxent with a prior, such as sigma: 10, needs no programme",
                           PROGRAMME_VARIABLE_LIMIT);
         }
     }
