@@ -124,7 +124,8 @@ Distribution *model_predict(const Model *model, Query query, Run *run, GError **
 
 bool answers_have_room(atomic_size_t *bytes, const Distribution *answer, GError **error) {
     const size_t megabyte = 1 << 20, limit = 500;
-    if (answer && answer->tally && (*bytes += tally_bytes(answer->tally)) > limit * megabyte) {
+    size_t own = answer && answer->tally ? tally_bytes(answer->tally) : 0;
+    if (atomic_fetch_add(bytes, own) + own > limit * megabyte) {
         return REFUSE(error,
                       "the answers would take more than %zu MB; test fewer items at a time, or "
                       "pool the outcomes into classes, as change does",

@@ -146,7 +146,7 @@ static void gather(Subcontexts *found, const Columns *columns, const guint64 *ro
     if (!keeps_identical && found->identical_slot != G_MAXUINT32) {
         outcomes[found->identical_slot] = 0;
     }
-    guint32 *slots = found->slots = g_new(guint32, MIN(n_slots, n_rows + 1));
+    guint32 *slots = found->slots = g_new0(guint32, MIN(n_slots, n_rows + 1));
     size_t count = 0;
 #pragma GCC unroll 4
     for (size_t slot = 0; slot < n_slots - 1; slot++) {

@@ -62,7 +62,7 @@ static void find_rows(Store *store) {
     size_t width = store->n_features;
     g_autofree guint32 *keys = g_new0(guint32, data->n_entries * (KEY_CODES + width));
     g_autoptr(GHashTable) rows = g_hash_table_new(key_hash, key_equal);
-    store->codes = g_new(guint32, data->n_entries * width + 1);
+    store->codes = g_new0(guint32, data->n_entries * width + 1);
     store->results = g_new(guint32, data->n_entries);
     store->entry_rows = g_new(size_t, data->n_entries);
     for (size_t e = 0; e < data->n_entries; e++) {
@@ -256,7 +256,7 @@ void absence_init(Absence *absence, const Store *store, const Word *word) {
     }
     size_t count;
     const size_t *entries = outcome_function_entries_of(store->data, absence->word_index, &count);
-    absence->rows = g_new(AbsentRow, count);
+    absence->rows = g_new0(AbsentRow, count);
     for (size_t i = 0; i < count; i++) {
         size_t row = store->entry_rows[entries[i]];
         if (row == NOT_FOUND) {
