@@ -5,7 +5,7 @@
 #include "ot/clusters.h"
 #include "ot/product.h"
 
-enum { NAMED_COLUMN_LIMIT = 2000000 };
+enum { NAMED_COLUMN_LIMIT = 750000 };
 
 struct Analogy {
     OutcomeFunction *data;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "ot/contest.h"
 #include "ot/independence.h"
+#include "ot/long_run.h"
 #include "ot/sparse.h"
 #include "ot/verify.h"
 
@@ -211,8 +212,8 @@ static bool top_leaves_few(Walker *walker, Walk top, size_t n_top, Run *run) {
 }
 
 /* Most walks are over at once. One that is not is split up, or given a head start, if it can be. */
-static bool walk_contest(Solution *solution, const Contest *contest, const Sieve *sieve, Run *run,
-                         GError **error) {
+static bool walk_directly(Solution *solution, const Contest *contest, const Sieve *sieve, Run *run,
+                          GError **error) {
     g_autofree Decider *deciders = g_new0(Decider, contest->n_deciders);
     size_t n_top = 0;
     for (size_t d = 0; d < contest->n_deciders; d++) {
@@ -247,6 +248,27 @@ static bool walk_contest(Solution *solution, const Contest *contest, const Sieve
     }
     solution->n_states = walk.n_states;
     return true;
+}
+
+typedef struct {
+    Solution *solution;
+    const Sieve *sieve;
+    Run *run;
+} ShortRun;
+
+static bool walk_short_run(void *data, const Contest *contest, GError **error) {
+    const ShortRun *self = data;
+    return walk_directly(self->solution, contest, self->sieve, self->run, error);
+}
+
+static bool walk_contest(Solution *solution, const Contest *contest, const Sieve *sieve, Run *run,
+                         GError **error) {
+    LongRun copies;
+    if (long_run_find(&copies, contest)) {
+        return long_run_solve(solution->chances, solution->n_classes, contest, copies,
+                              walk_short_run, &(ShortRun){solution, sieve, run}, run, error);
+    }
+    return walk_directly(solution, contest, sieve, run, error);
 }
 
 /* Without its bounded rows a tableau has fewer states, and more of its columns are equal. */

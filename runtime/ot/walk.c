@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "ot/block.h"
 
-enum { STATE_STEPS = 40, LEVEL_STEPS = 500, PLACED_LIMIT = 2000000 };
+enum { STATE_STEPS = 40, LEVEL_STEPS = 500, PLACED_LIMIT = 1200000 };
 
 /* A move from the current state, whose key is made and whose place is being fetched. */
 typedef struct {

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "ot/contest.h"
 #include "ot/exact.h"
 #include "ot/sample.h"
 #include "ot/sparse.h"
@@ -24,7 +25,7 @@ static size_t below(GRand *random, size_t limit) {
 static Tableau *blank_tableau(size_t n_candidates, size_t n_columns) {
     Tableau *tableau = tableau_new(symbol("input"), n_candidates, n_columns);
     for (size_t i = 0; i < n_candidates; i++) {
-        tableau->candidates[i].label = numbered("c", i);
+        tableau->candidates[i].label = symbol("candidate");
     }
     for (size_t j = 0; j < n_columns; j++) {
         tableau->columns[j].name = numbered("C", j);
@@ -178,7 +179,7 @@ static void noncommittal_copies_hold_a_constraint_up(G_GNUC_UNUSED void **state)
                    "99999999999999999999999/100000000000000000000000");
 }
 
-/* Over a thousand copies, shares are rationals; here enumeration can still follow. */
+/* Over a thousand copies make a long run, or rational shares; enumeration can still follow. */
 static void many_copies_in_a_partial_order(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     Symbol names[] = {symbol("C0"), symbol("C1"), symbol("C2"), symbol("C3")};
@@ -271,6 +272,34 @@ static void the_head_start_changes_nothing(G_GNUC_UNUSED void **state) {
     assert_true(n_compared > 40);
 }
 
+/* The extrapolation against a walk that places every copy. */
+static void long_runs_are_extrapolated(G_GNUC_UNUSED void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    g_autoptr(Run) run = run_new();
+    size_t places[] = {0, 1, 2, 3, 4, 5};
+    for (size_t trial = 0; trial < 40; trial++) {
+        g_autoptr(Tableau) tableau = random_tableau(random, 6, 5);
+        for (size_t i = 0; i < 6; i++) {
+            tableau_row(tableau, i)[4] = (Marks)i; /* no ties */
+        }
+        mpq_set_ui(tableau->columns[below(random, 4)].copies, 1001 + trial, 1);
+        g_autoptr(Ranking) ranking = random_ranking(random, PARTIAL, 6);
+        g_autoptr(Order) order = order_new(ranking, tableau->columns, 5, NULL);
+        g_autoptr(Sieve) sieve = sieve_new(tableau, places, 6, places, 5, NULL);
+        g_auto(Contest) contest;
+        contest_init(&contest, tableau, order);
+        Ledger ledger = {sieve, numbers_new(6), -1};
+        assert_true(exact_probabilities(ledger.sums, tableau, order, run, NULL));
+        Walk walk = {order,          contest.deciders, 5, sieve->everyone, 1, .filter = filter,
+                     .visit = enter, .data = &ledger};
+        assert_true(walk_orders(&walk, run, NULL));
+        for (size_t i = 0; i < 6; i++) {
+            assert_int_equal(number_sign(&ledger.sums[i]), 0);
+        }
+        numbers_free(ledger.sums, 6);
+    }
+}
+
 /* Each candidate has a constraint of its own against it: 2^120 sets of survivors. */
 static void a_diagonal_tableau_is_uniform(G_GNUC_UNUSED void **state) {
     enum { SIZE = 120 };
@@ -351,6 +380,7 @@ int main(void) {
         cmocka_unit_test(many_copies_in_a_partial_order),
         cmocka_unit_test(sampling_is_near),
         cmocka_unit_test(the_head_start_changes_nothing),
+        cmocka_unit_test(long_runs_are_extrapolated),
         cmocka_unit_test(a_diagonal_tableau_is_uniform),
         cmocka_unit_test(a_small_stratum_above_a_sparse_one),
         cmocka_unit_test(counts_linear_extensions),
