@@ -71,7 +71,7 @@ static bool evaluate(const char *segments_path, const char *verbs_path, GError *
     }
     g_autoptr(GPtrArray) forms = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GPtrArray) changes = g_ptr_array_new();
-    g_autofree Verb *verbs = g_new(Verb, table_rows(pairs));
+    g_autofree Verb *verbs = g_new0(Verb, table_rows(pairs));
     for (size_t i = 0; i < table_rows(pairs); i++) {
         g_autoptr(GArray) past = segments_new();
         g_autoptr(GString) atom = g_string_new(NULL);

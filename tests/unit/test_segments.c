@@ -215,7 +215,7 @@ static void solutions_have_the_fewest_pieces(G_GNUC_UNUSED void **state) {
 static void ipa_tells_its_letters_apart(G_GNUC_UNUSED void **state) {
     g_autoptr(Inventory) ipa = inventory_ipa();
     g_autoptr(GArray) letters = segments_new();
-    for (Segment s = 0; s < ipa->n_segments; s++) {
+    for (Segment s = 0; s < (Segment)ipa->n_segments; s++) {
         g_autoptr(GArray) alone = parsed(ipa, ipa->symbols[s]);
         assert_true(forms_equal(form_of(alone), (Form){&s, 1}));
         g_array_append_vals(letters, &s, g_utf8_strlen(ipa->symbols[s], -1) == 1);

@@ -45,7 +45,7 @@ static Draft draft_start(const Table *chart, size_t n_old_features) {
         .chart = chart,
         .symbol_column = find_symbol_column(chart),
         .like_column = NOT_FOUND,
-        .feature_of = g_new(size_t, width),
+        .feature_of = g_new0(size_t, width),
         .is_numeric = g_new0(bool, width),
         .width = width,
         .features = g_ptr_array_new(),

@@ -116,8 +116,8 @@ static bool agree_below(const guint64 *a, const guint64 *b, size_t bit) {
 static bool list_classes(Listing *listing, Segment *members, size_t count, const guint64 *parent,
                          size_t added, GError **error) {
     const ClassCache *cache = listing->cache;
-    guint64 all[PROPERTY_LIMIT / WORD_BITS + 1];
-    guint64 some[PROPERTY_LIMIT / WORD_BITS + 1];
+    guint64 all[PROPERTY_LIMIT / WORD_BITS + 1] = {0};
+    guint64 some[PROPERTY_LIMIT / WORD_BITS + 1] = {0};
     survey(all, some, cache, members, count);
     if (parent != NULL && !agree_below(all, parent, added)) {
         return true;

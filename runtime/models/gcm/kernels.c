@@ -158,27 +158,29 @@ KERNEL double decay_all(double *restrict xs, const double *restrict weights, siz
     return least;
 }
 
-#define DEFINE_KERNELS(name, attributes)                                                           \
-    attributes static void name##_sweep(const Sweep *sweep) {                                      \
+#define DEFINE_KERNELS(name, attribute)                                                            \
+    __attribute__((attribute)) static void name##_sweep(const Sweep *sweep) {                      \
         if (sweep->n_targets == 1) {                                                               \
             sweep_lanes(sweep, 1);                                                                 \
         } else {                                                                                   \
             sweep_lanes(sweep, LANES);                                                             \
         }                                                                                          \
     }                                                                                              \
-    attributes static void name##_scale(double *xs, double factor, double power, size_t count) {   \
+    __attribute__((attribute)) static void name##_scale(double *xs, double factor, double power,   \
+                                                        size_t count) {                            \
         scale_all(xs, factor, power, count);                                                       \
     }                                                                                              \
-    attributes static double name##_decay(double *xs, const double *weights, size_t count) {       \
+    __attribute__((attribute)) static double name##_decay(double *xs, const double *weights,       \
+                                                          size_t count) {                          \
         return decay_all(xs, weights, count);                                                      \
     }                                                                                              \
     static const Kernels name = {name##_sweep, name##_scale, name##_decay}
 
-DEFINE_KERNELS(portable, );
+DEFINE_KERNELS(portable, hot);
 
 #ifdef __x86_64__
-DEFINE_KERNELS(avx2, __attribute__((target("avx2"))));
-DEFINE_KERNELS(avx512, __attribute__((target("avx512f"))));
+DEFINE_KERNELS(avx2, target("avx2"));
+DEFINE_KERNELS(avx512, target("avx512f"));
 
 const Kernels *const *kernels_available(void) {
     static const Kernels *const all[] = {&avx512, &avx2, &portable, NULL};
