@@ -238,9 +238,10 @@ static bool walk_directly(Solution *solution, const Contest *contest, const Siev
         }
         if (sieve->n_rows >= MANY_ROWS && deciders[n_top - 1].group == deciders[0].group &&
             sparse_applies(sieve, deciders, n_top) &&
-            !(walk.starts = starts = sparse_starts(sieve, deciders, n_top, run, error))) {
+            !(starts = sparse_starts(sieve, deciders, n_top, run, error))) {
             return false;
         }
+        walk.starts = starts;
         walk.step_limit = 0;
         if (!walk_orders(&walk, run, error)) {
             return false;
