@@ -13,7 +13,7 @@ static const double sensitivity = 0.4;
 static const double indel = 0.6;
 
 typedef struct {
-    GArray *form;
+    Form form;
     guint change;
 } Verb;
 
@@ -48,7 +48,7 @@ static size_t count_right(const Verb *verbs, size_t count, size_t n_changes,
         g_autofree double *support = g_new0(double, n_changes);
         for (size_t j = 0; j < count; j++) {
             if (j != i) {
-                double d = distance(form_of(verbs[i].form), form_of(verbs[j].form), costs, n);
+                double d = distance(verbs[i].form, verbs[j].form, costs, n);
                 support[verbs[j].change] += exp(-d / sensitivity);
             }
         }
@@ -75,12 +75,14 @@ static bool evaluate(const char *segments_path, const char *verbs_path, GError *
     for (size_t i = 0; i < table_rows(pairs); i++) {
         g_autoptr(GArray) past = segments_new();
         g_autoptr(GString) atom = g_string_new(NULL);
-        g_ptr_array_add(forms, verbs[i].form = segments_new());
-        if (!form_parse_short(verbs[i].form, inventory, table_cell(pairs, i, 0), error) ||
+        GArray *stem = segments_new();
+        g_ptr_array_add(forms, stem);
+        if (!form_parse_short(stem, inventory, table_cell(pairs, i, 0), error) ||
             !form_parse_short(past, inventory, table_cell(pairs, i, 1), error)) {
             return false;
         }
-        change_append_atom(atom, inventory, form_of(verbs[i].form), form_of(past));
+        verbs[i].form = form_of(stem);
+        change_append_atom(atom, inventory, verbs[i].form, form_of(past));
         if (!g_ptr_array_find(changes, symbol(atom->str), &verbs[i].change)) {
             verbs[i].change = changes->len;
             g_ptr_array_add(changes, (void *)symbol(atom->str));

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "lexicon/segments/respell.h"
 
-enum { PATTERN_LENGTH_LIMIT = 100000, RESPELT_LENGTH_LIMIT = 10000000 };
+enum { LONG_SUBJECT = 1024, PATTERN_LENGTH_LIMIT = 100000, RESPELT_LENGTH_LIMIT = 10000000 };
 
 struct Pattern {
     char *source;
@@ -135,6 +135,7 @@ typedef struct {
     size_t size;
     GString *respelt;
     GArray *origins; /* for each byte of `respelt`, the Extent of its character in the text */
+    GRegex *native;  /* for a long subject; or NULL */
     GMatchInfo *info;
     Extent found; /* in the subject */
     GError *failure;
@@ -146,6 +147,7 @@ static void search_clear(Search *search) {
         g_array_unref(search->origins);
     }
     g_clear_pointer(&search->info, g_match_info_unref);
+    g_clear_pointer(&search->native, g_regex_unref);
     g_clear_error(&search->failure);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
@@ -229,7 +231,14 @@ static bool search_from(Search *search, size_t offset) {
         return true;
     }
     g_clear_pointer(&search->info, g_match_info_unref);
-    if (!g_regex_match_full(pattern->regex, search->subject, (gssize)search->size, (int)offset, 0,
+    /* Unless it is compiled to machine code, a GRegex checks all the rest of the subject's UTF-8
+     * at each match, which takes quadratic time. */
+    if (search->native == NULL && search->size > LONG_SUBJECT) {
+        search->native =
+            g_regex_new(g_regex_get_pattern(pattern->regex), G_REGEX_OPTIMIZE, 0, NULL);
+    }
+    const GRegex *regex = search->native != NULL ? search->native : pattern->regex;
+    if (!g_regex_match_full(regex, search->subject, (gssize)search->size, (int)offset, 0,
                             &search->info, &search->failure)) {
         return false;
     }
