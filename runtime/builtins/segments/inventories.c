@@ -1,6 +1,7 @@
 /* Inventories as values, and the questions that they answer about single segments. */
 #include <string.h>
 
+#include "base/file.h"
 #include "builtins/lexicon/lexicon.h"
 #include "builtins/segments/segments.h"
 #include "formats/read_table.h"
@@ -123,8 +124,12 @@ static Inventory *read_inventory(const Call *call, GPtrArray *notes, GError **er
     }
     g_autofree char *path = call_path(call, 0);
     g_autofree char *name = g_filename_display_basename(path);
-    g_autoptr(Table) chart =
-        table_read(path, &(ReadOptions){.encoding = call_text(call, 2), .notes = notes}, error);
+    g_autofree char *extension = file_extension(path);
+
+    /* The reader would remark on the second header of every .fea file. */
+    ReadOptions options = {.encoding = call_text(call, 2),
+                           .notes = strcmp(extension, "fea") == 0 ? NULL : notes};
+    g_autoptr(Table) chart = table_read(path, &options, error);
     return chart == NULL ? NULL : inventory_from_chart(chart, symbol(name), notes, error);
 }
 

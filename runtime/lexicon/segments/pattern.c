@@ -137,7 +137,8 @@ typedef struct {
     GArray *origins; /* for each byte of `respelt`, the Extent of its character in the text */
     GRegex *native;  /* for a long subject; or NULL */
     GMatchInfo *info;
-    Extent found; /* in the subject */
+    Extent found;  /* in the subject */
+    size_t resume; /* where the next match is sought */
     GError *failure;
 } Search;
 
@@ -219,25 +220,8 @@ static Extent group_extent(const Search *search, int group) {
     return start < 0 ? (Extent){0, 0} : (Extent){start, MAX(start, end)};
 }
 
-static bool search_from(Search *search, size_t offset) {
-    const Pattern *pattern = search->pattern;
-    const char *at = strstr(search->subject + offset, pattern->lead);
-    if (at == NULL) {
-        return false;
-    }
-    offset = at - search->subject;
-    if (pattern->regex == NULL) {
-        search->found = (Extent){offset, offset + strlen(pattern->lead)};
-        return true;
-    }
+static bool run_regex(Search *search, const GRegex *regex, size_t offset) {
     g_clear_pointer(&search->info, g_match_info_unref);
-    /* Unless it is compiled to machine code, a GRegex checks all the rest of the subject's UTF-8
-     * at each match, which takes quadratic time. */
-    if (search->native == NULL && search->size > LONG_SUBJECT) {
-        search->native =
-            g_regex_new(g_regex_get_pattern(pattern->regex), G_REGEX_OPTIMIZE, 0, NULL);
-    }
-    const GRegex *regex = search->native != NULL ? search->native : pattern->regex;
     if (!g_regex_match_full(regex, search->subject, (gssize)search->size, (int)offset, 0,
                             &search->info, &search->failure)) {
         return false;
@@ -246,14 +230,47 @@ static bool search_from(Search *search, size_t offset) {
     return true;
 }
 
-static bool search_next(Search *search) {
-    if (search->info == NULL) {
-        return search_from(search, search->found.end);
-    }
-    if (!g_match_info_next(search->info, &search->failure)) {
+static bool search_from(Search *search, size_t offset) {
+    const Pattern *pattern = search->pattern;
+    const char *at =
+        offset <= search->size ? strstr(search->subject + offset, pattern->lead) : NULL;
+    if (at == NULL) {
         return false;
     }
-    search->found = group_extent(search, 0);
+    offset = at - search->subject;
+    if (pattern->regex == NULL) {
+        search->found = (Extent){offset, offset + strlen(pattern->lead)};
+        return true;
+    }
+    /* Unless it is compiled to machine code, a GRegex checks all the rest of the subject's UTF-8
+     * at each match, which takes quadratic time. But machine code may run out of stack. */
+    if (search->native == NULL && search->size > LONG_SUBJECT) {
+        search->native =
+            g_regex_new(g_regex_get_pattern(pattern->regex), G_REGEX_OPTIMIZE, 0, NULL);
+    }
+    if (search->native != NULL) {
+        bool is_found = run_regex(search, search->native, offset);
+        if (search->failure == NULL) {
+            return is_found;
+        }
+        g_clear_error(&search->failure);
+    }
+    return run_regex(search, pattern->regex, offset);
+}
+
+/* The place of the character after the one at that offset; past the subject at its end. */
+static size_t next_character(const Search *search, size_t offset) {
+    return g_utf8_next_char(search->subject + offset) - search->subject;
+}
+
+static bool search_next(Search *search) {
+    if (!search_from(search, search->resume)) {
+        return false;
+    }
+    Extent found = search->found;
+    search->resume = found.end > MAX(found.start, search->resume)
+                         ? found.end
+                         : next_character(search, MAX(found.end, search->resume));
     return true;
 }
 
@@ -297,8 +314,8 @@ bool pattern_count(size_t *count, const Pattern *pattern, const char *text, GErr
         return false;
     }
     *count = 0;
-    for (size_t offset = 0; offset <= search.size && search_from(&search, offset); ++*count) {
-        offset = g_utf8_next_char(search.subject + search.found.start) - search.subject;
+    for (size_t offset = 0; search_from(&search, offset); ++*count) {
+        offset = next_character(&search, MAX(search.found.start, offset));
     }
     return search_finish(&search, error);
 }
