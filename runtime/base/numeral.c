@@ -120,7 +120,24 @@ bool numeral_parse(mpq_ptr result, mpq_ptr unit, const char *text) {
     return true;
 }
 
+const char *numeral_of_long(char buffer[NUMERAL_LONG_SIZE], long integer) {
+    char *start = buffer + NUMERAL_LONG_SIZE - 1;
+    *start = '\0';
+    for (long rest = integer; rest != 0 || !*start; rest /= 10) {
+        *--start = (char)('0' + labs(rest % 10));
+    }
+    if (integer < 0) {
+        *--start = '-';
+    }
+    return start;
+}
+
 static void append_integer(GString *out, mpz_srcptr integer) {
+    if (mpz_fits_slong_p(integer)) {
+        char digits[NUMERAL_LONG_SIZE];
+        g_string_append(out, numeral_of_long(digits, mpz_get_si(integer)));
+        return;
+    }
     size_t start = out->len;
     g_string_set_size(out, start + mpz_sizeinbase(integer, 10) + 1);
     mpz_get_str(out->str + start, 10, integer);

@@ -15,6 +15,11 @@ bool numeral_parse(mpq_ptr result, mpq_ptr unit, const char *text);
 void numeral_append(GString *out, const Number *number);
 void numeral_append_ratio(GString *out, mpq_srcptr ratio);
 
+enum { NUMERAL_LONG_SIZE = 21 };
+
+/* Writes at the end of the buffer, and gives the start. Several times as fast as printf. */
+const char *numeral_of_long(char buffer[NUMERAL_LONG_SIZE], long integer);
+
 /* Correctly rounded to a number of decimals. Gives whether that is the exact value. */
 bool numeral_append_fixed(GString *out, const Number *number, int decimals);
 

@@ -2,6 +2,20 @@
 
 #include <string.h>
 
+/* Not g_intern_string, which abandons its table each time it grows. */
+Symbol symbol(const char *text) {
+    static GMutex lock;
+    static GStringChunk *symbols;
+    if (!text) {
+        return NULL;
+    }
+    g_mutex_lock(&lock);
+    symbols = symbols ? symbols : g_string_chunk_new(1 << 14);
+    Symbol interned = g_string_chunk_insert_const(symbols, text);
+    g_mutex_unlock(&lock);
+    return interned;
+}
+
 /* No character below U+0300, whose first byte this is, changes under NFC. */
 enum { FIRST_UNSTABLE_BYTE = 0xCC };
 

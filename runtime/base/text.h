@@ -11,9 +11,7 @@
 /* An interned text: equal symbols are the same pointer, and they live as long as the process. */
 typedef const char *Symbol;
 
-static inline Symbol symbol(const char *text) {
-    return g_intern_string(text);
-}
+Symbol symbol(const char *text); /* NULL for NULL */
 
 /* The NFC form of valid UTF-8. Takes the text, and gives it back when it is normal already. */
 char *text_normalize(char *text);

@@ -1,13 +1,14 @@
 #include "builtins/library.h"
 
+const Builtin *const *const library_subjects[] = {
+    core_library,     lexicon_library,  ot_library,         analysis_library,
+    weighted_library, models_library,   mgl_library,        segments_library,
+    formats_library,  pictures_library, statistics_library, NULL,
+};
+
 void library_install(Interp *interp) {
-    static const Builtin *const *const subjects[] = {
-        core_library,     lexicon_library,  ot_library,         analysis_library,
-        weighted_library, models_library,   mgl_library,        segments_library,
-        formats_library,  pictures_library, statistics_library,
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++) {
-        for (const Builtin *const *table = subjects[i]; *table; table++) {
+    for (const Builtin *const *const *subject = library_subjects; *subject; subject++) {
+        for (const Builtin *const *table = *subject; *table; table++) {
             interp_add_builtins(interp, *table);
         }
     }

@@ -16,6 +16,9 @@ extern const Builtin *const formats_library[];
 extern const Builtin *const pictures_library[];
 extern const Builtin *const statistics_library[];
 
+/* All of the above, ending with NULL. */
+extern const Builtin *const *const library_subjects[];
+
 /* The files of stdlib/, embedded by the build. */
 extern const LibraryFile library_files[];
 

@@ -33,7 +33,7 @@ static Value *field_of_each(const Value *list, Symbol name, Interp *interp, GErr
 
 Value *value_field(const Value *value, Symbol name, Interp *interp, GError **error) {
     size_t place = 0;
-    switch (value_kind(value)) {
+    switch (kind_of(value)) {
     case VALUE_BUNDLE:
         place = shape_require(((const BundleValue *)value)->shape, name, "bundle", "field", error);
         return place == NOT_FOUND ? NULL : retain(bundle_field(value, place));
@@ -101,8 +101,8 @@ static bool find_place(size_t *place, const Value *value, const Value *index, GE
     size_t length = has_kind(value, VALUE_TEXT) ? text_value_length(value) : sequence_length(value);
     if (!is_small_integer(index)) {
         return FAIL(error, "an index is a whole number, but this is %s",
-                    value_kind(index) == VALUE_NUMBER ? "not a small, exact one"
-                                                      : value_kind_name(index));
+                    kind_of(index) == VALUE_NUMBER ? "not a small, exact one"
+                                                   : value_kind_name(index));
     }
     long number = small_integer(index);
     if (number < 1) {

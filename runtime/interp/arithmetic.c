@@ -29,8 +29,52 @@ static bool compute(Number *result, Operator operation, const Number *a, const N
     return number_check(result, error);
 }
 
+/* These three give NULL where GMP is needed, or there is an error to report. */
+static Value *compute_small(Operator operation, Fraction a, Fraction b) {
+    if (labs(a.numerator) > SMALL_NUMERATOR_MAX || labs(b.numerator) > SMALL_NUMERATOR_MAX) {
+        return NULL;
+    }
+    long cross = a.numerator * b.denominator;
+    long other = b.numerator * a.denominator;
+    switch (operation) {
+    case OPERATOR_ADD:
+        return make_fraction((Fraction){cross + other, a.denominator * b.denominator});
+    case OPERATOR_SUBTRACT:
+        return make_fraction((Fraction){cross - other, a.denominator * b.denominator});
+    case OPERATOR_MULTIPLY:
+        return make_fraction((Fraction){a.numerator * b.numerator, a.denominator * b.denominator});
+    case OPERATOR_DIVIDE:
+        return other == 0 ? NULL
+                          : make_fraction((Fraction){other < 0 ? -cross : cross, labs(other)});
+    default:
+        return NULL;
+    }
+}
+
+static Value *compute_inexact(Operator operation, double a, double b) {
+    double result = operation == OPERATOR_ADD        ? a + b
+                    : operation == OPERATOR_SUBTRACT ? a - b
+                    : operation == OPERATOR_MULTIPLY ? a * b
+                    : operation == OPERATOR_DIVIDE   ? a / b
+                                                     : NAN;
+    return isfinite(result) ? value_real(result) : NULL;
+}
+
+static Value *compute_quickly(Operator operation, const Value *left, const Value *right) {
+    if (!is_allocated(left) && !is_allocated(right)) {
+        return compute_small(operation, small_fraction(left), small_fraction(right));
+    }
+    return value_is_exact(left) && value_is_exact(right)
+               ? NULL
+               : compute_inexact(operation, value_as_double(left), value_as_double(right));
+}
+
 static Value *operate_on_numbers(Operator operation, const Value *left, const Value *right,
                                  GError **error) {
+    Value *quick = compute_quickly(operation, left, right);
+    if (quick) {
+        return quick;
+    }
     NumberView a;
     NumberView b;
     g_auto(Number) result = {0};
@@ -74,8 +118,8 @@ static Value *operate_on_object(Operator operation, const Value *left, const Val
 }
 
 Value *value_operate(Operator operation, Value *left, const Value *right, GError **error) {
-    ValueKind kind = value_kind(left);
-    bool are_alike = kind == value_kind(right);
+    ValueKind kind = kind_of(left);
+    bool are_alike = kind == kind_of(right);
     if (operation == OPERATOR_ADD) {
         if (are_alike && kind == VALUE_TEXT) {
             return text_join(left, right, error);

@@ -58,8 +58,8 @@ static bool prepare(Overload *overload, Interp *interp, GError **error) {
     return true;
 }
 
-static bool takes(const Parameter *parameter, const Value *value) {
-    ValueKind kind = value_kind(value);
+bool parameter_takes(const Parameter *parameter, const Value *value) {
+    ValueKind kind = kind_of(value);
     if (parameter->takes & 1U << kind) {
         return true;
     }
@@ -117,7 +117,7 @@ static bool report_kind(const Builtin *builtin, size_t index, const GPtrArray *k
     }
     append_alternatives(error, (const char *const *)kinds->pdata, kinds->len, "");
     bool is_other_number =
-        value_kind(value) == VALUE_NUMBER && builtin->parameters[index].takes & TAKES_COUNT;
+        kind_of(value) == VALUE_NUMBER && builtin->parameters[index].takes & TAKES_COUNT;
     error_append(error, is_other_number ? "" : ", not %s", value_kind_name(value));
     return false;
 }
@@ -139,7 +139,7 @@ static size_t find_choice(const char *choices, const char *text) {
 static bool check_argument(const Builtin *builtin, size_t index, const Value *value,
                            GError **error) {
     const Parameter *parameter = &builtin->parameters[index];
-    if (!takes(parameter, value)) {
+    if (!parameter_takes(parameter, value)) {
         g_autoptr(GPtrArray) kinds = g_ptr_array_new();
         list_kinds(kinds, parameter);
         return report_kind(builtin, index, kinds, value, error);
@@ -168,10 +168,13 @@ static const Value *first_argument(const Builtin *builtin, const Arguments *argu
 
 static Overload *choose(const FunctionValue *builtins, const Arguments *arguments, GError **error) {
     const GPtrArray *overloads = builtins->overloads;
+    if (overloads->len == 1) {
+        return overloads->pdata[0];
+    }
     const Value *first = NULL;
-    for (guint i = 0; overloads->len > 1 && i < overloads->len; i++) {
+    for (guint i = 0; i < overloads->len; i++) {
         const Value *argument = first_argument(builtins_get(builtins, i), arguments);
-        if (argument && takes(&builtins_get(builtins, i)->parameters[0], argument)) {
+        if (argument && parameter_takes(&builtins_get(builtins, i)->parameters[0], argument)) {
             return overloads->pdata[i];
         }
         first = first ? first : argument;
@@ -213,6 +216,25 @@ static bool complete_arguments(Call *call, const Overload *overload, GError **er
     return true;
 }
 
+/* The commonest case: by position, of the plain kinds asked for, and nothing to convert. */
+static bool place_plainly(Call *call, const Overload *overload, const Arguments *arguments) {
+    if (arguments->labels || arguments->count > overload->n_parameters) {
+        return false;
+    }
+    for (size_t i = 0; i < overload->n_parameters; i++) {
+        const Parameter *parameter = &overload->builtin->parameters[i];
+        const Value *value = i < arguments->count ? arguments->values[i] : overload->defaults[i];
+        if (!value ||
+            (i < arguments->count ? !(parameter->takes & 1U << kind_of(value)) || parameter->choices
+                                  : parameter->takes & TAKES_ROWS)) {
+            memset(call->args, 0, sizeof call->args);
+            return false;
+        }
+        call->args[i] = value;
+    }
+    return true;
+}
+
 Value *call_builtin(Interp *interp, const FunctionValue *builtins, const Arguments *arguments,
                     GError **error) {
     Overload *overload = choose(builtins, arguments, error);
@@ -222,8 +244,12 @@ Value *call_builtin(Interp *interp, const FunctionValue *builtins, const Argumen
     const Builtin *builtin = overload->builtin;
     size_t count = overload->n_parameters;
     Call call = {.interp = interp, .run = interp->run, .builtin = builtin};
+    bool takes_others = count < PARAMETER_LIMIT && builtin->parameters[count].name;
+    if (!takes_others && place_plainly(&call, overload, arguments)) {
+        return builtin->function(&call, error);
+    }
     g_autoptr(Value) others = NULL;
-    if (count < PARAMETER_LIMIT && builtin->parameters[count].name) {
+    if (takes_others) {
         call.args[count] = others = value_bundle();
     }
     if (!place_arguments(call.args, others, arguments, builtin->name, overload->names, count,

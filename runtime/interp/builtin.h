@@ -64,6 +64,8 @@ typedef struct Builtin {
     Parameter parameters[PARAMETER_LIMIT];
 } Builtin;
 
+bool parameter_takes(const Parameter *parameter, const Value *value);
+
 /* The place of a CHOICE argument among its choices. */
 unsigned call_choice(const Call *call, size_t index);
 

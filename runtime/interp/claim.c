@@ -18,7 +18,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
 
 static Value *evaluate_number(Frame *frame, const Node *node) {
     g_autoptr(Value) value = evaluate(frame, node);
-    if (value && value_kind(value) != VALUE_NUMBER) {
+    if (value && kind_of(value) != VALUE_NUMBER) {
         error_set(frame->error, ERROR_INPUT, "~ compares numbers, but this is %s",
                   value_kind_name(value));
         return fail_at(frame, node);

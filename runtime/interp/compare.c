@@ -63,8 +63,8 @@ static bool same_objects(const ObjectValue *a, const ObjectValue *b) {
 }
 
 static bool same(const Value *a, const Value *b, Doubts *doubts) {
-    ValueKind kind = value_kind(a);
-    ValueKind other = value_kind(b);
+    ValueKind kind = kind_of(a);
+    ValueKind other = kind_of(b);
     if (kind != other) {
         doubts->number_with_text |=
             (1 << kind | 1 << other) == (1 << VALUE_NUMBER | 1 << VALUE_TEXT);
@@ -101,7 +101,7 @@ static guint scramble(uint64_t bits) {
 guint value_hash(gconstpointer value) {
     const Value *self = value;
     uint64_t hash = 0;
-    switch (value_kind(self)) {
+    switch (kind_of(self)) {
     case VALUE_NUMBER: {
         /* By the nearest double, since an exact number can equal an inexact one. */
         double real = value_as_double(self) + 0.0;
@@ -164,8 +164,8 @@ static bool order_lists(int *order, const Value *a, const Value *b, GError **err
 }
 
 bool value_order(int *order, const Value *a, const Value *b, GError **error) {
-    ValueKind kind = value_kind(a);
-    switch (kind == value_kind(b) ? kind : VALUE_NONE) {
+    ValueKind kind = kind_of(a);
+    switch (kind == kind_of(b) ? kind : VALUE_NONE) {
     case VALUE_NUMBER:
         *order = order_numbers(a, b);
         return true;
@@ -179,7 +179,7 @@ bool value_order(int *order, const Value *a, const Value *b, GError **error) {
     case VALUE_LIST:
         return order_lists(order, a, b, error);
     default:
-        if ((1 << kind | 1 << value_kind(b)) == (1 << VALUE_NUMBER | 1 << VALUE_TEXT)) {
+        if ((1 << kind | 1 << kind_of(b)) == (1 << VALUE_NUMBER | 1 << VALUE_TEXT)) {
             return number_meets_text(error);
         }
         return FAIL(error, "%s and %s have no order", value_kind_name(a), value_kind_name(b));

@@ -98,7 +98,7 @@ static Doc *describe(const Value *value, bool is_brief, Interp *interp, GError *
     if (!run_continues(interp_run(interp), error)) {
         return NULL;
     }
-    switch (value_kind(value)) {
+    switch (kind_of(value)) {
     case VALUE_NONE:
         return doc_none();
     case VALUE_TRUTH:

@@ -171,7 +171,7 @@ static Value *evaluate_logic(Frame *frame, const Node *node) {
 
 static Value *evaluate_negation(Frame *frame, const Node *node) {
     g_autoptr(Value) operand = evaluate(frame, node->children[0]);
-    if (operand && value_kind(operand) != VALUE_NUMBER) {
+    if (operand && kind_of(operand) != VALUE_NUMBER) {
         error_set(frame->error, ERROR_INPUT, "- does not apply to %s", value_kind_name(operand));
         return fail_at(frame, node);
     }

@@ -100,7 +100,7 @@ static bool evaluate_bound(long *bound, Frame *frame, const Node *node) {
     if (value && !value_get_integer(bound, value)) {
         error_set(frame->error, ERROR_INPUT,
                   "a range runs between whole numbers of at most 18 digits, but this is %s",
-                  value_kind(value) == VALUE_NUMBER ? "not one" : value_kind_name(value));
+                  kind_of(value) == VALUE_NUMBER ? "not one" : value_kind_name(value));
         return fail_at(frame, node);
     }
     return value;

@@ -1,9 +1,11 @@
 #include "interp/representation.h"
 
+#include <string.h>
+
 #include "base/error.h"
 
-/* Shorter lists are searched item by item. */
-enum { INDEX_THRESHOLD = 16 };
+/* A short list takes one allocation, and is searched item by item. */
+enum { SHORT_LIST = 15 };
 
 /* Covers the first `count` items; a list that has grown since is caught up with when searched. */
 struct ListIndex {
@@ -19,9 +21,10 @@ typedef struct {
 } Link;
 
 Value *value_list(size_t expected_length) {
-    ListValue *list = value_allocate(VALUE_LIST, sizeof *list);
-    *list = (ListValue){
-        .head = list->head, .capacity = expected_length, .items = g_new(Value *, expected_length)};
+    size_t own = expected_length <= SHORT_LIST ? expected_length : 0;
+    ListValue *list = value_allocate(VALUE_LIST, sizeof *list + own * sizeof(Value *));
+    *list = (ListValue){.head = list->head, .capacity = expected_length};
+    list->items = own == expected_length ? list->own_items : g_new(Value *, expected_length);
     return &list->head;
 }
 
@@ -34,7 +37,9 @@ void list_clear(ListValue *list) {
     for (size_t i = 0; i < list->length; i++) {
         release(list->items[i]);
     }
-    g_free(list->items);
+    if (list->items != list->own_items) {
+        g_free(list->items);
+    }
     release(list->as_table);
 }
 
@@ -42,7 +47,10 @@ void list_append(Value *list, Value *item) {
     ListValue *self = (ListValue *)list;
     if (self->length == self->capacity) {
         self->capacity = MAX(4, 2 * self->capacity);
-        self->items = g_renew(Value *, self->items, self->capacity);
+        self->items = self->items == self->own_items
+                          ? memcpy(g_new(Value *, self->capacity), self->items,
+                                   self->length * sizeof(Value *))
+                          : g_renew(Value *, self->items, self->capacity);
     }
     self->items[self->length++] = item;
     deepen(list, item);
@@ -118,7 +126,7 @@ static void extend_index(struct ListIndex *index, const ListValue *list) {
     for (; index->count < list->length; index->count++) {
         size_t place = index->count;
         Value *item = list->items[place];
-        index->kinds |= 1U << value_kind(item);
+        index->kinds |= 1U << kind_of(item);
         size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(index->first, item)) - 1;
         if (first == NOT_FOUND) {
             g_hash_table_insert(index->first, item, GSIZE_TO_POINTER(place + 1));
@@ -133,7 +141,7 @@ static void extend_index(struct ListIndex *index, const ListValue *list) {
 /* NULL while a plain search will do. */
 static const struct ListIndex *index_for_search(const Value *list) {
     ListValue *self = (ListValue *)list;
-    if (self->length < INDEX_THRESHOLD) {
+    if (self->length <= SHORT_LIST) {
         return NULL;
     }
     if (!self->index) {
@@ -169,7 +177,7 @@ size_t list_find_next(const Value *list, size_t place) {
 }
 
 bool list_check_search(const Value *list, const Value *wanted, GError **error) {
-    ValueKind kind = value_kind(wanted);
+    ValueKind kind = kind_of(wanted);
     if (kind != VALUE_NUMBER && kind != VALUE_TEXT) {
         return true;
     }
@@ -177,7 +185,7 @@ bool list_check_search(const Value *list, const Value *wanted, GError **error) {
     unsigned kinds = self->index ? self->index->kinds : 0;
     for (size_t i = self->index ? self->index->count : 0; i < self->length && !(kinds >> kind & 1);
          i++) {
-        kinds |= 1U << value_kind(self->items[i]);
+        kinds |= 1U << kind_of(self->items[i]);
     }
     ValueKind other = kind == VALUE_TEXT ? VALUE_NUMBER : VALUE_TEXT;
     if (!(kinds >> kind & 1) && kinds >> other & 1) {

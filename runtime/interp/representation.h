@@ -5,13 +5,19 @@
 
 #include "interp/object.h"
 
-/* A pointer with its lowest bit set is a small integer; one with the next bit set is none or a
- * truth. Any other points at one of the structs below. */
-enum { TAG_INTEGER = 1, TAG_CONSTANT = 2, TAG_MASK = 3 };
-#define IMMEDIATE_NONE ((Value *)(0 << 2 | TAG_CONSTANT))
-#define IMMEDIATE_FALSE ((Value *)(1 << 2 | TAG_CONSTANT))
-#define IMMEDIATE_TRUE ((Value *)(2 << 2 | TAG_CONSTANT))
+/* The lowest three bits of a `Value *` say what it is:
+ *   xx1  a small integer, in the other 63
+ *   010  none or a truth
+ *   100  a small fraction in lowest terms: 32 bits of numerator, then 29 of denominator
+ *   000  a pointer to one of the structs below
+ * Each exact number has just one of these forms. */
+enum { TAG_INTEGER = 1, TAG_CONSTANT = 2, TAG_FRACTION = 4, TAG_MASK = 7, TAG_BITS = 3 };
+enum { SMALL_NUMERATOR_MAX = INT32_MAX, SMALL_DENOMINATOR_MAX = (1 << 29) - 1 };
+#define IMMEDIATE_NONE ((Value *)(0 << TAG_BITS | TAG_CONSTANT))
+#define IMMEDIATE_FALSE ((Value *)(1 << TAG_BITS | TAG_CONSTANT))
+#define IMMEDIATE_TRUE ((Value *)(2 << TAG_BITS | TAG_CONSTANT))
 #define SMALL_INTEGER_MAX (LONG_MAX / 2)
+_Static_assert(sizeof(Value *) == 8 && sizeof(long) == 8, "Proportio needs a 64-bit system");
 
 /* Freeing, comparing and showing recurse, so values nest no deeper than this. */
 enum { VALUE_DEPTH_LIMIT = 200 };
@@ -24,7 +30,7 @@ struct Value {
 
 typedef struct {
     Value head;
-    Number number; /* never one that a small integer could hold */
+    Number number; /* never one that is small */
 } NumberValue;
 
 typedef struct {
@@ -40,9 +46,10 @@ typedef struct {
 typedef struct {
     Value head;
     size_t length, capacity;
-    Value **items;
+    Value **items;           /* `own_items`, if it is short */
     struct ListIndex *index; /* once the list has been searched */
     Value *as_table;         /* once it has served as a table */
+    Value *own_items[];
 } ListValue;
 
 /* The names of a bundle's fields or a table's columns, shared wherever they are the same. */
@@ -104,6 +111,30 @@ static inline long small_integer(const Value *value) {
     return (intptr_t)value >> 1;
 }
 
+typedef struct {
+    long numerator, denominator;
+} Fraction;
+
+/* Of a small integer or a small fraction. */
+static inline Fraction small_fraction(const Value *value) {
+    if (is_small_integer(value)) {
+        return (Fraction){small_integer(value), 1};
+    }
+    return (Fraction){(intptr_t)value >> 32, (intptr_t)value >> TAG_BITS & SMALL_DENOMINATOR_MAX};
+}
+
+/* The denominator is positive, and neither part is LONG_MIN. */
+Value *make_fraction(Fraction fraction);
+
+static inline ValueKind kind_of(const Value *value) {
+    if (is_allocated(value)) {
+        return value->kind;
+    }
+    return ((uintptr_t)value & TAG_MASK) != TAG_CONSTANT ? VALUE_NUMBER
+           : value == IMMEDIATE_NONE                     ? VALUE_NONE
+                                                         : VALUE_TRUTH;
+}
+
 static inline bool has_kind(const Value *value, ValueKind kind) {
     return is_allocated(value) && value->kind == kind;
 }
@@ -145,7 +176,7 @@ static inline void deepen(Value *container, const Value *part) {
 /* Takes the number's digits, and leaves it cleared. */
 Value *value_number_take(Number *number);
 
-/* A number's value without a copy. `storage` holds a small integer's, and needs no clearing. */
+/* A number's value without a copy. `storage` holds a small number's, and needs no clearing. */
 typedef struct {
     Number number;
     mp_limb_t limbs[2];

@@ -45,12 +45,7 @@ void value_destroy(Value *value) {
 }
 
 ValueKind value_kind(const Value *value) {
-    if (is_allocated(value)) {
-        return value->kind;
-    }
-    return is_small_integer(value)   ? VALUE_NUMBER
-           : value == IMMEDIATE_NONE ? VALUE_NONE
-                                     : VALUE_TRUTH;
+    return kind_of(value);
 }
 
 Value *value_ref(const Value *value) {
@@ -88,14 +83,30 @@ bool value_as_truth(const Value *value) {
     return value == IMMEDIATE_TRUE;
 }
 
-static bool fits_small_integer(mpq_srcptr ratio) {
-    return mpz_cmp_ui(mpq_denref(ratio), 1) == 0 &&
-           mpz_cmpabs_ui(mpq_numref(ratio), SMALL_INTEGER_MAX) <= 0;
+/* NULL if the fraction, which is in lowest terms, is not small. */
+static Value *pack(Fraction fraction) {
+    if (fraction.denominator == 1) {
+        return labs(fraction.numerator) <= SMALL_INTEGER_MAX ? make_integer(fraction.numerator)
+                                                             : NULL;
+    }
+    if (labs(fraction.numerator) > SMALL_NUMERATOR_MAX ||
+        fraction.denominator > SMALL_DENOMINATOR_MAX) {
+        return NULL;
+    }
+    return (Value *)((uintptr_t)fraction.numerator << 32 | fraction.denominator << TAG_BITS |
+                     TAG_FRACTION);
+}
+
+static Value *pack_ratio(mpq_srcptr ratio) {
+    if (mpz_cmpabs_ui(mpq_numref(ratio), LONG_MAX) > 0 || !mpz_fits_slong_p(mpq_denref(ratio))) {
+        return NULL;
+    }
+    return pack((Fraction){mpz_get_si(mpq_numref(ratio)), mpz_get_si(mpq_denref(ratio))});
 }
 
 Value *value_number_take(Number *number) {
-    if (number->is_exact && fits_small_integer(number->ratio)) {
-        Value *small = make_integer(mpz_get_si(mpq_numref(number->ratio)));
+    Value *small = number->is_exact ? pack_ratio(number->ratio) : NULL;
+    if (small) {
         number_clear(number);
         return small;
     }
@@ -103,6 +114,20 @@ Value *value_number_take(Number *number) {
     value->number = *number;
     *number = (Number){0};
     return &value->head;
+}
+
+Value *make_fraction(Fraction fraction) {
+    mp_limb_t size = labs(fraction.numerator);
+    long divisor =
+        size == 0 ? fraction.denominator : (long)mpn_gcd_1(&size, 1, fraction.denominator);
+    fraction = (Fraction){fraction.numerator / divisor, fraction.denominator / divisor};
+    Value *small = pack(fraction);
+    if (small) {
+        return small;
+    }
+    Number number = {0};
+    mpq_set_si(number_ratio(&number), fraction.numerator, fraction.denominator);
+    return value_number_take(&number);
 }
 
 Value *value_integer(long integer) {
@@ -115,8 +140,9 @@ Value *value_integer(long integer) {
 }
 
 Value *value_ratio(mpq_srcptr ratio) {
-    if (fits_small_integer(ratio)) {
-        return make_integer(mpz_get_si(mpq_numref(ratio)));
+    Value *small = pack_ratio(ratio);
+    if (small) {
+        return small;
     }
     Number number = {0};
     number_set_ratio(&number, ratio);
@@ -132,14 +158,15 @@ Value *value_number(const Number *number) {
 }
 
 const Number *view_number(NumberView *storage, const Value *value) {
-    if (!is_small_integer(value)) {
+    if (is_allocated(value)) {
         return &((const NumberValue *)value)->number;
     }
-    long integer = small_integer(value);
+    Fraction fraction = small_fraction(value);
     storage->number.is_exact = true;
-    storage->limbs[0] = labs(integer);
-    storage->limbs[1] = 1;
-    mpz_roinit_n(mpq_numref(storage->number.ratio), &storage->limbs[0], integer < 0 ? -1 : 1);
+    storage->limbs[0] = labs(fraction.numerator);
+    storage->limbs[1] = fraction.denominator;
+    mpz_roinit_n(mpq_numref(storage->number.ratio), &storage->limbs[0],
+                 fraction.numerator < 0 ? -1 : 1);
     mpz_roinit_n(mpq_denref(storage->number.ratio), &storage->limbs[1], 1);
     return &storage->number;
 }
@@ -150,16 +177,26 @@ void value_get_number(Number *result, const Value *value) {
 }
 
 double value_as_double(const Value *value) {
-    return is_small_integer(value) ? (double)small_integer(value)
-                                   : number_to_double(&((const NumberValue *)value)->number);
+    if (is_allocated(value)) {
+        return number_to_double(&((const NumberValue *)value)->number);
+    }
+    Fraction fraction = small_fraction(value);
+    return (double)fraction.numerator / (double)fraction.denominator;
 }
 
 bool value_is_exact(const Value *number) {
-    return is_small_integer(number) || ((const NumberValue *)number)->number.is_exact;
+    return !is_allocated(number) || ((const NumberValue *)number)->number.is_exact;
 }
 
 bool value_is_infinite(const Value *number) {
     return !value_is_exact(number) && isinf(value_as_double(number));
+}
+
+bool value_is_square(const Value *number) {
+    NumberView view;
+    const Number *x = view_number(&view, number);
+    return x->is_exact && mpz_perfect_square_p(mpq_numref(x->ratio)) &&
+           mpz_perfect_square_p(mpq_denref(x->ratio));
 }
 
 bool value_get_integer(long *result, const Value *value) {

@@ -50,6 +50,7 @@ void value_get_number(Number *result, const Value *value);
 double value_as_double(const Value *value);
 bool value_is_exact(const Value *number);
 bool value_is_infinite(const Value *number);
+bool value_is_square(const Value *number);                /* of a rational */
 bool value_get_integer(long *result, const Value *value); /* false unless exact, whole and small */
 
 Value *value_text(const char *text);                      /* NFC already */

@@ -17,6 +17,11 @@ have() {
     [ -e "$1" ] || command -v "$1" >/dev/null || { echo "skipped: $1 is missing"; return 1; }
 }
 
+fail() {
+    echo "FAILED: $1" | cut -c 1-200
+    : >"$bench_scratch/failed"
+}
+
 # measure COMMAND...: sets $seconds, $megabytes and $wall_seconds.
 measure() {
     if figures=$("$build/tests/bench/measure" "$@" 2>"$bench_scratch/errors" </dev/null); then
@@ -24,9 +29,8 @@ measure() {
 $figures
 END
     else
-        echo "FAILED: $*" | cut -c 1-200
+        fail "$*"
         head -n 5 "$bench_scratch/errors"
-        : >"$bench_scratch/failed"
         return 1
     fi
 }

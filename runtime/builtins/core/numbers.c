@@ -14,7 +14,16 @@ static Value *absolute(const Call *call, GError **error) {
                : value_ref(call->args[0]);
 }
 
+/* Whether a double holds the number as well as a double can, so that libm may be given it. */
+static bool is_ordinary(double real) {
+    return isnormal(real) && real > 0;
+}
+
 static Value *square_root(const Call *call, GError **error) {
+    double real = value_as_double(call->args[0]);
+    if (is_ordinary(real) && !value_is_square(call->args[0])) {
+        return value_real(sqrt(real));
+    }
     g_auto(Number) x = {0};
     g_auto(Number) half = {0};
     value_get_number(&x, call->args[0]);
@@ -52,6 +61,10 @@ static Value *log_to_base(const Number *x, const Number *base, GError **error) {
 }
 
 static Value *logarithm(const Call *call, GError **error) {
+    double real = value_as_double(call->args[0]);
+    if (is_ordinary(real) && (real < 0.5 || real > 2) && value_is_none(call->args[1])) {
+        return value_real(log(real));
+    }
     g_auto(Number) x = {0};
     g_auto(Number) base = {0};
     value_get_number(&x, call->args[0]);

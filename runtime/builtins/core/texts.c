@@ -5,7 +5,8 @@
 #include "base/numeral.h"
 
 static bool is_blank(const char *character) {
-    return g_unichar_isspace(g_utf8_get_char(character));
+    return *character & 0x80 ? g_unichar_isspace(g_utf8_get_char(character))
+                             : g_ascii_isspace(*character);
 }
 
 /* The first place from `text` on where the character is, or is not, a blank. */
@@ -65,6 +66,11 @@ static Value *join(const Call *call, GError **error) {
 }
 
 static Value *to_text(const Call *call, GError **error) {
+    long integer = 0;
+    if (value_is_none(call->args[1]) && value_get_integer(&integer, call->args[0])) {
+        char digits[NUMERAL_LONG_SIZE];
+        return value_text(numeral_of_long(digits, integer));
+    }
     g_autoptr(GString) out = g_string_new(NULL);
     if (value_is_none(call->args[1])) {
         return append_as_text(out, call->args[0], call->interp, error)
@@ -111,11 +117,14 @@ static Value *trim(const Call *call, G_GNUC_UNUSED GError **error) {
 }
 
 static Value *lower(const Call *call, G_GNUC_UNUSED GError **error) {
-    return value_text_take(g_utf8_strdown(call_text(call, 0), -1));
+    const char *text = call_text(call, 0);
+    return value_text_take(g_str_is_ascii(text) ? g_ascii_strdown(text, -1)
+                                                : g_utf8_strdown(text, -1));
 }
 
 static Value *upper(const Call *call, G_GNUC_UNUSED GError **error) {
-    return value_text_take(g_utf8_strup(call_text(call, 0), -1));
+    const char *text = call_text(call, 0);
+    return value_text_take(g_str_is_ascii(text) ? g_ascii_strup(text, -1) : g_utf8_strup(text, -1));
 }
 
 #define A_TEXT REQUIRED("s", TAKES_TEXT)
