@@ -33,6 +33,8 @@ static void append_skeleton(GString *out, const Doc *graph) {
                          "graph [ranksep=0.32 nodesep=0.16 nslimit=20 splines=true]\n"
                          "node [shape=box fixedsize=true label=\"\"]\n"
                          "edge [dir=none fontsize=10]\n");
+    /* A T-order has many separate parts. In a ranking, one below another would seem dominated. */
+    g_string_append(out, graph->graph->has_arrows ? "pack=12\n" : "");
     for (size_t i = 0; i < doc_length(graph); i++) {
         const Doc *node = doc_item(graph, i);
         double width = 0;

@@ -83,6 +83,12 @@ static void add_property(GString *style, const char *name, const char *value) {
     g_string_append_c(style, ';');
 }
 
+/* Pasted into a spreadsheet, such a label would be computed unless its cell is declared as text. */
+static bool looks_like_formula(const Tabular *tabular, size_t row, size_t column) {
+    const char *text = tabular_cell(tabular, row, column)->text;
+    return strspn(text, "=+@") > 0 || (*text == '-' && !g_ascii_isdigit(text[1]));
+}
+
 /* A tableau is ruled all over, and a table above, under its head and below. */
 static void append_style(GString *style, const Tabular *tabular, size_t row, size_t column) {
     static const char *const rules[] = {
@@ -101,8 +107,8 @@ static void append_style(GString *style, const Tabular *tabular, size_t row, siz
             add_property(style, "border-left", SOLID);
         }
     }
-    if (tabular_cell(tabular, row, column)->shaded) {
-        add_property(style, "background", "#dddddd");
+    if (looks_like_formula(tabular, row, column)) {
+        add_property(style, "mso-number-format", "'\\@'");
     }
 }
 
@@ -114,6 +120,9 @@ static void append_row(GString *out, const Tabular *tabular, size_t row, GString
         bool is_head = tabular->kind == TABULAR_FIELDS ? column == 0 : row < tabular->n_head_rows;
         g_string_append(out, is_head ? "<th" : "<td");
         g_string_append(out, alignments[tabular->columns[column].alignment]);
+        g_string_append(out,
+                        tabular_cell(tabular, row, column)->shaded ? " bgcolor=\"#dddddd\"" : "");
+        g_string_append(out, looks_like_formula(tabular, row, column) ? " sdnum=\"1033;0;@\"" : "");
         append_style(g_string_truncate(style, 0), tabular, row, column);
         if (style->len > 0) {
             g_string_append_c(g_string_append(g_string_append(out, " style=\""), style->str), '"');

@@ -32,7 +32,10 @@ static const struct {
     {"\\otStack", "[1]{\\begin{tabular}{@{}c@{}}#1\\end{tabular}}"},
     {"\\otTurn", "[1]{\\rotatebox{90}{\\begin{tabular}{@{}l@{\\ }}#1\\end{tabular}}}"},
     {"\\otFit", "[1]{\\ifvmode\\medskip\\noindent\\fi\n"
-                "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{#1}}"},
+                "  "
+                "\\resizebox*{!}{\\ifdim\\totalheight>.95\\textheight."
+                "95\\textheight\\else\\totalheight\\fi}{%\n"
+                "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{#1}}}"},
     {"\\otAccent", "[2]{{\\leavevmode\\sbox8{#2}%\n"
                    "  \\rlap{\\raisebox{\\dimexpr\\ht8-1ex}{\\makebox[\\wd8]{#1{}}}}\\usebox8}}"},
     {"\\otChar",
