@@ -75,6 +75,16 @@ Doc *doc_record(void) {
     return container(DOC_RECORD, true);
 }
 
+Doc *doc_record_of(const Symbol *names, size_t n_names) {
+    Doc *doc = doc_new(DOC_RECORD);
+    doc->items = g_ptr_array_new_full((guint)n_names, (GDestroyNotify)doc_free);
+    doc->names = g_ptr_array_sized_new((guint)n_names);
+    for (size_t i = 0; i < n_names; i++) {
+        g_ptr_array_add(doc->names, (char *)names[i]);
+    }
+    return doc;
+}
+
 Doc *doc_table(const char *const *columns, size_t n_columns) {
     Doc *doc = container(DOC_TABLE, true);
     for (size_t i = 0; i < n_columns; i++) {
@@ -136,8 +146,13 @@ static void free_tableau(DocTableau *tableau) {
     g_free(tableau);
 }
 
+Doc *doc_share(Doc *doc) {
+    doc->shares++;
+    return doc;
+}
+
 void doc_free(Doc *doc) {
-    if (!doc) {
+    if (!doc || doc->shares-- > 0) {
         return;
     }
     switch (doc->kind) {

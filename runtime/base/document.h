@@ -73,6 +73,7 @@ typedef struct DocPlot DocPlot;
 
 struct Doc {
     DocKind kind;
+    unsigned shares;  /* owners besides the first */
     GPtrArray *items; /* Doc: the parts of a phrase, list, record, table, report or graph */
     GPtrArray *names; /* Symbol: a record's or report's names, a table's columns */
     GPtrArray *notes; /* char *: sentences below a table, report, tableau or graph; or NULL */
@@ -100,6 +101,7 @@ Doc *doc_printf(const char *format, ...) G_GNUC_PRINTF(1, 2); /* STYLE_PLAIN */
 Doc *doc_phrase(void);
 Doc *doc_list(void);
 Doc *doc_record(void);
+Doc *doc_record_of(const Symbol *names, size_t n_names); /* its items follow by doc_add */
 Doc *doc_table(const char *const *columns, size_t n_columns);
 Doc *doc_report(const char *title);
 Doc *doc_graph(void);
@@ -107,6 +109,9 @@ Doc *doc_graph(void);
 /* Everything in it is zero or NULL, except that each column has one copy. The caller fills in
  * g_malloc'd names and labels. */
 Doc *doc_tableau(const char *input, size_t n_candidates, size_t n_columns);
+
+/* One more owner, on the same thread, for a finished part that occurs many times. */
+Doc *doc_share(Doc *doc);
 
 void doc_free(Doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Doc, doc_free)
