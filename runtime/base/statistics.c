@@ -167,7 +167,7 @@ Regression *regression_new(Variable response, const Variable *predictors, size_t
     }
     g_autofree double *cells = g_new(double, n_rows *n_predictors);
     g_autofree double *column = g_new(double, n_rows);
-    g_autofree Scale *scales = g_new(Scale, n_predictors);
+    g_autofree Scale *scales = g_new0(Scale, n_predictors);
     gsl_matrix_view qr = gsl_matrix_view_array(cells, n_rows, n_predictors);
     gsl_vector_view column_view = gsl_vector_view_array(column, n_rows);
     for (size_t i = 0; i < n_predictors; i++) {

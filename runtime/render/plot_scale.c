@@ -81,7 +81,7 @@ static void set_even_ticks(Scale *scale, Range range, int intervals) {
     double step = multiple * pow(10, step_power);
 
     /* Data that pass a tick by less than the padding do not earn another interval. */
-    double slack = (range.high - range.low) * PADDING / 2;
+    double slack = (range.high - range.low) * PADDING;
     double first = floor((range.low + slack) / step), last = ceil((range.high - slack) / step);
     int power = (int)floor(log10(fmax(fabs(first), fabs(last)) * step) + 1e-9);
     for (int i = 0; i <= (int)(last - first); i++) {

@@ -81,7 +81,8 @@ static void no_nearby_weights_fit_better(void **state G_GNUC_UNUSED) {
     size_t n_infinite = 0;
     for (int trial = 0; trial < 600; trial++) {
         size_t count = g_rand_int_range(random, 1, MOST);
-        double sigma = sigmas[trial % 5], mu = isinf(sigma) ? 0 : 1, weights[MOST], moved[MOST];
+        double sigma = sigmas[trial % 5], mu = isinf(sigma) ? 0 : 1, weights[MOST] = {0},
+               moved[MOST] = {0};
         bool has_hidden_structure = trial % 3 == 0, may_be_negative = trial % 4 == 0;
         g_autoptr(GPtrArray) tableaux = random_data(random, count, has_hidden_structure);
         g_autoptr(Weighted) weighted = fit(tableaux, mu, sigma, may_be_negative, run);
@@ -116,7 +117,7 @@ static void infinite_weights_are_the_limit_of_weak_priors(void **state G_GNUC_UN
         g_autoptr(Weighted) limit = fit(tableaux, 0, INFINITY, false, run);
         g_autoptr(Weighted) weak = fit(tableaux, 0, 1e3, false, run);
         g_autoptr(Weighted) weaker = fit(tableaux, 0, 1e4, false, run);
-        double change = 0, expected[MOST], found[MOST];
+        double change = 0, expected[MOST] = {0}, found[MOST] = {0};
         for (size_t j = 0; j < count; j++) {
             change = fmax(change, weaker->weights[j].real - weak->weights[j].real);
         }

@@ -42,7 +42,7 @@ static void equal_values_are_a_free_ranking(void **state G_GNUC_UNUSED) {
         g_autoptr(Tableau) tableau = random_tableau(random, 0, MOST, MOST);
         Symbol names[MOST];
         size_t strata[MOST];
-        double values[MOST], expected[MOST], found[MOST];
+        double values[MOST], expected[MOST] = {0}, found[MOST] = {0};
         for (size_t j = 0; j < MOST; j++) {
             mpq_set_ui(tableau->columns[j].copies,
                        trial % 2 ? 1 : g_rand_int_range(random, 1, 2 + trial * trial), 1);
@@ -149,7 +149,7 @@ static void the_gla_matches_what_a_teacher_of_its_kind_says(void **state G_GNUC_
         g_autoptr(Weighted) teacher = noisy_grammar(model, (double[]){103, 101, 100, 98}, 4,
                                                     (Noise){.deviation = 2, .samples = 10000});
         g_autoptr(GPtrArray) tableaux = tableau_list();
-        double expected[12][3], found[3];
+        double expected[12][3] = {{0}}, found[3] = {0};
         for (size_t t = 0; t < 12; t++) {
             Tableau *tableau = random_tableau(random, t, 3, 4);
             predict_reals(expected[t], &teacher->grammar, tableau, run);

@@ -52,7 +52,7 @@ static bool is_true(const Value *value) {
 }
 
 static bool has_column(const GArray *columns, size_t column) {
-    for (guint i = 0; columns != NULL && i < columns->len; i++) {
+    for (guint i = 0; i < columns->len; i++) {
         if (g_array_index(columns, size_t, i) == column) {
             return true;
         }
@@ -198,7 +198,7 @@ static char *series_name(const Request *request, size_t column, size_t group) {
 static bool add_series(const Request *request, size_t column, const double *values, size_t group,
                        GError **error) {
     /* Beside points, a line is a model's curve: it gets no markers, labels or fit of its own. */
-    bool is_joined = has_column(request->joined, column);
+    bool is_joined = request->joined != NULL && has_column(request->joined, column);
     bool is_curve = is_joined && request->joined->len < request->ys->len;
     PlotSeries *series = NULL;
     for (size_t row = 0; row < request->n_rows; row++) {

@@ -60,7 +60,7 @@ static bool *find_possible(const Weighted *weighted, const Tableau *tableau) {
     if (weighted->growth == NULL) {
         return NULL;
     }
-    bool *is_possible = g_new(bool, tableau->n_candidates);
+    bool *is_possible = g_new0(bool, tableau->n_candidates);
     find_best(is_possible, tableau, weighted->roster, weighted->growth);
     return is_possible;
 }
