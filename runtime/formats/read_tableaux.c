@@ -127,9 +127,10 @@ static bool set_headings(Reader *reader, const Row *second, GError **error) {
         }
     }
     if (reader->mark_columns->len == 0) {
-        return FAIL_AT(error, reader->grid->name, header->line, 0,
-                       "this line should name the constraints, after columns for the input, the "
-                       "candidate and its frequency");
+        return FAIL_AT(
+            error, reader->grid->name, header->line, 0,
+            "this line should name the constraints, after columns for the input, the "
+            "candidate and its frequency; columns are separated by tabs or commas, not by blanks");
     }
     reader->marks = g_renew(Marks, reader->marks, reader->mark_columns->len);
     tableau_builder_set_headings(reader->builder, names, abbreviations, reader->mark_columns->len);
@@ -240,10 +241,16 @@ static bool read_frequency(Reader *reader, Candidate *candidate, const Row *row,
                      "the frequency \"%s\" is negative", cell);
 }
 
+/* As in a paper, where the input is in the header and the first column has the pointing hand. */
+static bool has_hand_for_input(const Reader *reader, const Row *row) {
+    size_t column = reader->layout.input;
+    return g_str_equal(row_cell(row, column), HAND) && !row->cells[column].is_literal;
+}
+
 /* After rows that leave the input out, naming it again starts another tableau, as in OTSoft. */
 static bool read_input(Reader *reader, const Row *row, GError **error) {
     const char *input = row_cell(row, reader->layout.input);
-    if (input[0] == '\0') {
+    if (input[0] == '\0' || has_hand_for_input(reader, row)) {
         reader->input_was_omitted = true;
         return reader->input != NULL || FAIL_CELL(error, reader->grid, row, reader->layout.input,
                                                   "the first candidate has no input");
@@ -280,6 +287,7 @@ static bool read_candidate(Reader *reader, const Row *row, GError **error) {
                                 !row->cells[layout->candidate].is_literal;
     candidate->label = symbol(
         candidate->printed_winner ? slice_trim(slice_of(label + strlen(HAND))).start : label);
+    candidate->printed_winner |= has_hand_for_input(reader, row);
     const char *hidden = row_cell(row, layout->hidden);
     candidate->hidden = hidden[0] == '\0' ? NULL : symbol(hidden);
     return read_frequency(reader, candidate, row, error);
@@ -370,14 +378,14 @@ static bool read_rows(Reader *reader, GError **error) {
 }
 
 static size_t find_header(const Grid *grid, const ReadOptions *options) {
-    size_t index = grid_find_header(grid, options);
-    for (; index + 1 < grid_rows(grid); index++) {
+    size_t first = grid_find_header(grid, options);
+    for (size_t index = first; index < grid_rows(grid); index++) {
         g_autofree Row *row = grid_row(grid, index);
         if (!is_comment(row) && row->width > 1) {
-            break;
+            return index;
         }
     }
-    return index;
+    return first;
 }
 
 /* Without a header, the first candidate's marks would pass for the constraints' names. */

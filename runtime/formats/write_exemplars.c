@@ -11,10 +11,17 @@ typedef struct {
     Symbol heading;
 } Field;
 
-static FeatureValue field_value(Field field, const Entry *entry) {
+/* Only a name can tell a reader that two rows are one word. */
+static Symbol name_in_file(const OutcomeFunction *function, const Entry *entry) {
+    size_t n_entries = 0;
+    outcome_function_entries_of(function, entry->word_index, &n_entries);
+    return n_entries > 1 ? word_label(entry->word) : entry->word->name;
+}
+
+static FeatureValue field_value(Field field, const OutcomeFunction *function, const Entry *entry) {
     switch (field.kind) {
     case FIELD_NAME:
-        return (FeatureValue){entry->word->name, SPELT_TEXT};
+        return (FeatureValue){name_in_file(function, entry), SPELT_TEXT};
     case FIELD_FORM:
         return (FeatureValue){entry->word->form, SPELT_TEXT};
     case FIELD_OUTCOME:
@@ -39,7 +46,7 @@ static GArray *list_fields(const OutcomeFunction *function, GError **error) {
     bool has_names = false;
     bool has_forms = false;
     for (size_t i = 0; i < function->n_entries; i++) {
-        has_names |= function->entries[i].word->name != NULL;
+        has_names |= name_in_file(function, &function->entries[i]) != NULL;
         has_forms |= function->entries[i].word->form != NULL;
     }
     const char *clash = has_feature(function, "outcome")             ? "outcome"
@@ -80,7 +87,7 @@ bool write_exemplar_table(CellWriter *writer, const OutcomeFunction *function, i
     for (size_t i = 0; i < function->n_entries; i++) {
         for (size_t j = 0; j < fields->len; j++) {
             FeatureValue value =
-                field_value(g_array_index(fields, Field, j), &function->entries[i]);
+                field_value(g_array_index(fields, Field, j), function, &function->entries[i]);
             if (value.kind == SPELT_NUMBER && strpbrk(value.spelling, "/%−") == NULL) {
                 write_numeral(writer, value.spelling);
             } else {
@@ -126,7 +133,7 @@ static void append_attribute(GString *out, const OutcomeFunction *function, Fiel
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_string_append(out, " {");
     for (size_t i = 0; i < function->n_entries; i++) {
-        Symbol value = field_value(field, &function->entries[i]).spelling;
+        Symbol value = field_value(field, function, &function->entries[i]).spelling;
         if (value != NULL && g_hash_table_add(seen, (void *)value)) {
             g_string_append(out, g_hash_table_size(seen) > 1 ? "," : "");
             append_arff_value(out, value);
@@ -151,7 +158,8 @@ GBytes *write_arff(const OutcomeFunction *function, GError **error) {
         const Entry *entry = &function->entries[i];
         for (size_t j = 0; j < fields->len; j++) {
             g_string_append(out, j > 0 ? "," : "");
-            append_arff_value(out, field_value(g_array_index(fields, Field, j), entry).spelling);
+            append_arff_value(
+                out, field_value(g_array_index(fields, Field, j), function, entry).spelling);
         }
         if (mpq_cmp_ui(entry->tokens, 1, 1) != 0) {
             g_string_append(out, ",{");

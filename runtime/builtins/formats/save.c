@@ -263,7 +263,8 @@ static GBytes *save_arff(const Saving *saving, GError **error) {
     }
     if (function == NULL) {
         g_autoptr(Value) table = value_as_table(saving->value, error);
-        function = made = table == NULL ? NULL : exemplars_by_default(saving->call, table, error);
+        made = table == NULL ? NULL : exemplars_by_default(saving->call, table, error);
+        function = made;
     }
     return function == NULL ? NULL : write_arff(function, error);
 }
