@@ -10,6 +10,8 @@
 /* A value has not settled if it went this many times as far as a random walk of its steps would. */
 static const double DRIFT_THRESHOLD = 6;
 
+enum { BATCH = 16, CACHED_DATA = 1000 };
+
 typedef struct {
     const Rivalry *rivalry;
     size_t output;
@@ -136,10 +138,33 @@ static void update_calibrated(Learner *learner, const Rivalry *rivalry, size_t h
     }
 }
 
-static void hear(Learner *learner, double plasticity) {
+static void prefetch(const void *start, size_t size) {
+    for (size_t offset = 0; offset < MIN(size, 2048); offset += 64) {
+        __builtin_prefetch((const char *)start + offset);
+    }
+}
+
+/* A large corpus is out of the processor's cache, and fetching many tableaux at once is faster. */
+static void draw_batch(const Datum *batch[BATCH], const Learner *learner) {
+    for (size_t i = 0; i < BATCH; i++) {
+        batch[i] = &g_array_index(learner->data, Datum,
+                                  gsl_ran_discrete(learner->speaker->random, learner->frequencies));
+    }
+    for (size_t i = 0; learner->data->len > CACHED_DATA && i < BATCH; i++) {
+        const Rivalry *rivalry = batch[i]->rivalry;
+        __builtin_prefetch(rivalry->outputs->of_candidate);
+        prefetch(rivalry->dividers, rivalry->n_dividers * sizeof(Divider));
+        prefetch(rivalry->tableau->marks,
+                 rivalry->n_candidates * rivalry->tableau->n_columns * sizeof(Marks));
+        if (!learner->speaker->is_ranking) {
+            prefetch(rivalry->violations,
+                     rivalry->starts[rivalry->n_candidates] * sizeof(Violation));
+        }
+    }
+}
+
+static void hear(Learner *learner, const Datum *datum, double plasticity) {
     Speaker *speaker = learner->speaker;
-    const Datum *datum = &g_array_index(learner->data, Datum,
-                                        gsl_ran_discrete(speaker->random, learner->frequencies));
     const Rivalry *rivalry = datum->rivalry;
     rivalry_gather(learner->gathered, rivalry, learner->values);
     speaker_draw(speaker, rivalry, learner->gathered);
@@ -225,15 +250,19 @@ Weighted *gla_learn(const Corpus *corpus, const GlaSettings *settings, Run *run,
         gather_dominations(&learner, corpus->roster, settings->ranking);
         keep_dominations(&learner);
     }
+    const Datum *batch[BATCH];
     for (size_t stage = 0, done = 0; stage < settings->n_stages; stage++) {
         memset(learner.travels, 0, count * sizeof(Travel));
         learner.n_errors = 0;
         n_last = settings->n_data * (stage + 1) / settings->n_stages - done;
         for (size_t i = 0; i < n_last; i++, done++) {
-            if (done % 1024 == 0 && !run_continues(run, error)) {
-                return NULL;
+            if (done % BATCH == 0) {
+                if (!run_continues(run, error)) {
+                    return NULL;
+                }
+                draw_batch(batch, &learner);
             }
-            hear(&learner, settings->plasticities[stage]);
+            hear(&learner, batch[done % BATCH], settings->plasticities[stage]);
         }
     }
     Weighted *weighted = weighted_new(settings->model, corpus->roster);
