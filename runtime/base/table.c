@@ -41,6 +41,14 @@ void table_unref(Table *table) {
     g_atomic_rc_box_release_full(table, table_clear);
 }
 
+void table_reserve(Table *table, size_t n_rows, size_t text_size) {
+    g_string_truncate(g_string_set_size(table->text, 1 + text_size), 1);
+    g_array_unref(table->starts);
+    g_array_unref(table->lines);
+    table->starts = g_array_sized_new(FALSE, TRUE, sizeof(uint32_t), n_rows * table->n_columns);
+    table->lines = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), n_rows);
+}
+
 void table_add_cell(Table *table, const char *text, size_t length) {
     uint32_t start = 0;
     if (length > 0) {

@@ -23,6 +23,9 @@ Table *table_ref(const Table *table);
 void table_unref(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_unref)
 
+/* Makes room in a table that is still empty, so that filling it copies nothing. */
+void table_reserve(Table *table, size_t n_rows, size_t text_size);
+
 /* Cells go in row by row, at most one per column; ending a row fills it up with empty cells.
  * `line` is the row's line in its origin. All the text together stays below 4 GB. */
 void table_add_cell(Table *table, const char *text, size_t length);

@@ -64,7 +64,7 @@ static Value *compute_quickly(Operator operation, const Value *left, const Value
     if (!is_allocated(left) && !is_allocated(right)) {
         return compute_small(operation, small_fraction(left), small_fraction(right));
     }
-    return value_is_exact(left) && value_is_exact(right)
+    return is_exact(left) && is_exact(right)
                ? NULL
                : compute_inexact(operation, value_as_double(left), value_as_double(right));
 }

@@ -193,9 +193,9 @@ Value *evaluate_call(Frame *frame, const Node *call) {
     if (!has_room(interp, arguments.count, frame->error)) {
         return fail_at(frame, call);
     }
-    Value *callee = evaluate(frame, call->children[0]);
+    Value *callee = evaluate_operand(frame, call->children[0]);
     for (size_t i = 1; callee && i < call->n_children; i++) {
-        Value *argument = evaluate(frame, call->children[i]);
+        Value *argument = evaluate_operand(frame, call->children[i]);
         if (!argument) {
             pop_to(interp, arguments.values);
             release(callee);

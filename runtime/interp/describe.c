@@ -5,12 +5,38 @@
 
 static Doc *describe(const Value *value, bool is_brief, Interp *interp, GError **error);
 
+/* A bundle in a cell. The lists that many rows have in common, such as a typology's winners, are
+ * described once and kept in `lists`. */
+static Doc *describe_cell_bundle(const Value *bundle, GHashTable *lists, Interp *interp,
+                                 GError **error) {
+    const Shape *shape = ((const BundleValue *)bundle)->shape;
+    g_autoptr(Doc) doc = doc_record_of(shape->names, shape->count);
+    for (size_t i = 0; i < shape->count; i++) {
+        const Value *field = bundle_field(bundle, i);
+        bool is_common = has_kind(field, VALUE_LIST) && field->references > 1;
+        Doc *known = is_common ? g_hash_table_lookup(lists, field) : NULL;
+        Doc *item = known ? doc_share(known) : describe(field, true, interp, error);
+        if (!item) {
+            return NULL;
+        }
+        if (is_common && !known) {
+            g_hash_table_insert(lists, (void *)field, item);
+        }
+        doc_add(doc, item);
+    }
+    return g_steal_pointer(&doc);
+}
+
 static Doc *describe_table(const Value *value, Interp *interp, GError **error) {
     const TableValue *table = (const TableValue *)value;
     g_autoptr(Doc) doc = doc_table(table->shape->names, table->shape->count);
+    g_autoptr(GHashTable) lists = g_hash_table_new(NULL, NULL);
     for (size_t row = 0, n_rows = sequence_length(value); row < n_rows; row++) {
         for (size_t column = 0; column < table->shape->count; column++) {
-            Doc *cell = describe(table_value(value, row, column), true, interp, error);
+            const Value *item = table_value(value, row, column);
+            Doc *cell = has_kind(item, VALUE_BUNDLE)
+                            ? describe_cell_bundle(item, lists, interp, error)
+                            : describe(item, true, interp, error);
             if (!cell) {
                 return NULL;
             }

@@ -21,33 +21,7 @@ Value *check_result(Frame *frame, const Node *node, Value *value) {
     return value;
 }
 
-/* NULL if the variable has no value of its own. */
-static inline const Value *peek_variable(const Frame *frame, const Node *variable) {
-    switch (variable->kind) {
-    case NODE_LOCAL:
-        return frame->slots[variable->index];
-    case NODE_GLOBAL: {
-        const Global *global = frame->unit->globals[variable->index];
-        return global->value ? global->value : global->inherited;
-    }
-    case NODE_CAPTURED:
-        return frame->function->captured[variable->index];
-    case NODE_SELF:
-        return &frame->function->head;
-    case NODE_NUMBER:
-        return frame->unit->constants[variable->index];
-    default:
-        return NULL;
-    }
-}
-
-/* Saves a call for the commonest operands. */
-static inline Value *evaluate_operand(Frame *frame, const Node *node) {
-    const Value *value = peek_variable(frame, node);
-    return value ? retain(value) : evaluate(frame, node);
-}
-
-static bool evaluate_operands(Value **left, Value **right, Frame *frame, const Node *node) {
+static inline bool evaluate_operands(Value **left, Value **right, Frame *frame, const Node *node) {
     *left = evaluate_operand(frame, node->children[0]);
     *right = *left ? evaluate_operand(frame, node->children[1]) : NULL;
     if (!*right) {

@@ -76,6 +76,33 @@ void *fail_at(Frame *frame, const Node *node);
 /* Takes the value, and gives it back unless it is NULL or nested too deeply. */
 Value *check_result(Frame *frame, const Node *node, Value *value);
 
+/* A variable's or literal's value; NULL for any other node, and for a variable without one. */
+static inline const Value *peek_variable(const Frame *frame, const Node *variable) {
+    switch (variable->kind) {
+    case NODE_LOCAL:
+        return frame->slots[variable->index];
+    case NODE_GLOBAL: {
+        const Global *global = frame->unit->globals[variable->index];
+        return global->value ? global->value : global->inherited;
+    }
+    case NODE_CAPTURED:
+        return frame->function->captured[variable->index];
+    case NODE_SELF:
+        return &frame->function->head;
+    case NODE_NUMBER:
+    case NODE_TEXT:
+        return frame->unit->constants[variable->index];
+    default:
+        return NULL;
+    }
+}
+
+/* Saves a call for the commonest operands. */
+static inline Value *evaluate_operand(Frame *frame, const Node *node) {
+    const Value *value = peek_variable(frame, node);
+    return value ? retain(value) : evaluate(frame, node);
+}
+
 /* execute.c */
 Flow execute(Frame *frame, const Node *statement);
 bool evaluate_range(long *first, long *last, Frame *frame, const Node *range);

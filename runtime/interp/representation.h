@@ -1,8 +1,6 @@
 /* How values are laid out. For the interpreter alone: everything else uses value.h. */
 #pragma once
 
-#include <stdalign.h>
-
 #include "interp/object.h"
 
 /* The lowest three bits of a `Value *` say what it is:
@@ -25,13 +23,22 @@ enum { VALUE_DEPTH_LIMIT = 200 };
 struct Value {
     uint32_t references;
     uint8_t kind;
+    union {
+        bool is_real;     /* a number: a RealValue, not a RatioValue */
+        bool is_argument; /* a text from the command line: as a path, it is the shell's */
+    };
     uint16_t depth;
 };
 
 typedef struct {
     Value head;
-    Number number; /* never one that is small */
-} NumberValue;
+    Number number; /* exact, and never small */
+} RatioValue;
+
+typedef struct {
+    Value head;
+    double real;
+} RealValue;
 
 typedef struct {
     Value head;
@@ -39,8 +46,7 @@ typedef struct {
     uint32_t length;
     uint32_t n_graphemes;           /* 0 until counted */
     uint32_t last_index, last_byte; /* the grapheme last indexed, so that a loop is linear */
-    bool is_argument;               /* from the command line: as a path, it is the shell's */
-    alignas(Symbol) char text[];    /* past the padding, which assigning the struct may overwrite */
+    char text[];
 } TextValue;
 
 typedef struct {
@@ -111,6 +117,10 @@ static inline long small_integer(const Value *value) {
     return (intptr_t)value >> 1;
 }
 
+static inline bool is_exact(const Value *number) {
+    return !is_allocated(number) || !number->is_real;
+}
+
 typedef struct {
     long numerator, denominator;
 } Fraction;
@@ -176,7 +186,8 @@ static inline void deepen(Value *container, const Value *part) {
 /* Takes the number's digits, and leaves it cleared. */
 Value *value_number_take(Number *number);
 
-/* A number's value without a copy. `storage` holds a small number's, and needs no clearing. */
+/* A number's value without a copy. `storage` holds a small or inexact one's, and needs no clearing.
+ */
 typedef struct {
     Number number;
     mp_limb_t limbs[2];

@@ -62,8 +62,8 @@ char *unit_path(const Unit *unit, const char *path) {
 
 char *call_path(const Call *call, size_t index) {
     const TextValue *path = (const TextValue *)call->args[index];
-    return path->is_argument ? g_strdup(path->text)
-                             : unit_path(user_frame(call->interp)->unit, path->text);
+    return path->head.is_argument ? g_strdup(path->text)
+                                  : unit_path(user_frame(call->interp)->unit, path->text);
 }
 
 const Value *find_unbound(Frame *frame, const Node *variable) {

@@ -38,7 +38,7 @@ bool text_check_length(size_t bytes, GError **error) {
 
 Value *value_argument(const char *text) {
     Value *value = value_text(text);
-    ((TextValue *)value)->is_argument = true;
+    value->is_argument = true;
     return value;
 }
 
@@ -57,7 +57,8 @@ Symbol value_as_symbol(const Value *value) {
 size_t text_value_length(const Value *value) {
     TextValue *text = (TextValue *)value;
     if (text->n_graphemes == 0) {
-        text->n_graphemes = text_graphemes(text->text, text->length);
+        text->n_graphemes =
+            g_str_is_ascii(text->text) ? text->length : text_graphemes(text->text, text->length);
     }
     return text->n_graphemes;
 }
@@ -104,12 +105,11 @@ Value *text_join(Value *left, const Value *right, GError **error) {
     TextValue *joined = NULL;
     if (left->references == 1) {
         joined = g_realloc(start, sizeof *joined + length + 1);
-        *joined =
-            (TextValue){.head = joined->head, .length = length, .is_argument = joined->is_argument};
+        *joined = (TextValue){.head = joined->head, .length = length};
     } else {
         joined = text_with_room(length);
         memcpy(joined->text, start->text, before);
-        joined->is_argument = start->is_argument;
+        joined->head.is_argument = left->is_argument;
         release(left);
     }
     memcpy(joined->text + before, end->text, end->length + 1);

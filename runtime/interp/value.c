@@ -21,7 +21,9 @@ static void function_clear(FunctionValue *function) {
 void value_destroy(Value *value) {
     switch (value->kind) {
     case VALUE_NUMBER:
-        number_clear(&((NumberValue *)value)->number);
+        if (!value->is_real) {
+            number_clear(&((RatioValue *)value)->number);
+        }
         break;
     case VALUE_LIST:
         list_clear((ListValue *)value);
@@ -105,12 +107,12 @@ static Value *pack_ratio(mpq_srcptr ratio) {
 }
 
 Value *value_number_take(Number *number) {
-    Value *small = number->is_exact ? pack_ratio(number->ratio) : NULL;
+    Value *small = number->is_exact ? pack_ratio(number->ratio) : value_real(number->real);
     if (small) {
         number_clear(number);
         return small;
     }
-    NumberValue *value = value_allocate(VALUE_NUMBER, sizeof *value);
+    RatioValue *value = value_allocate(VALUE_NUMBER, sizeof *value);
     value->number = *number;
     *number = (Number){0};
     return &value->head;
@@ -150,7 +152,10 @@ Value *value_ratio(mpq_srcptr ratio) {
 }
 
 Value *value_real(double real) {
-    return value_number_take(&(Number){.real = real});
+    RealValue *value = value_allocate(VALUE_NUMBER, sizeof *value);
+    value->head.is_real = true;
+    value->real = real;
+    return &value->head;
 }
 
 Value *value_number(const Number *number) {
@@ -158,8 +163,13 @@ Value *value_number(const Number *number) {
 }
 
 const Number *view_number(NumberView *storage, const Value *value) {
+    if (!is_exact(value)) {
+        storage->number.is_exact = false;
+        storage->number.real = ((const RealValue *)value)->real;
+        return &storage->number;
+    }
     if (is_allocated(value)) {
-        return &((const NumberValue *)value)->number;
+        return &((const RatioValue *)value)->number;
     }
     Fraction fraction = small_fraction(value);
     storage->number.is_exact = true;
@@ -178,14 +188,15 @@ void value_get_number(Number *result, const Value *value) {
 
 double value_as_double(const Value *value) {
     if (is_allocated(value)) {
-        return number_to_double(&((const NumberValue *)value)->number);
+        return value->is_real ? ((const RealValue *)value)->real
+                              : ratio_to_double(((const RatioValue *)value)->number.ratio);
     }
     Fraction fraction = small_fraction(value);
     return (double)fraction.numerator / (double)fraction.denominator;
 }
 
 bool value_is_exact(const Value *number) {
-    return !is_allocated(number) || ((const NumberValue *)number)->number.is_exact;
+    return is_exact(number);
 }
 
 bool value_is_infinite(const Value *number) {

@@ -166,6 +166,15 @@ static Value *sum_of(const Value *list, size_t start, size_t end, Run *run, GErr
     if (end - start == 1) {
         return value_ref(list_item(list, start));
     }
+    if (end - start <= SHORT_RUN && !value_is_exact(list_item(list, start))) {
+        double real = 0;
+        for (size_t i = start; i < end; i++) {
+            real += value_as_double(list_item(list, i));
+        }
+        if (isfinite(real)) {
+            return value_real(real);
+        }
+    }
     size_t middle = start + (end - start) / 2;
     g_autoptr(Value) first =
         run_continues(run, error) ? sum_of(list, start, middle, run, error) : NULL;

@@ -4,7 +4,7 @@
 
 #include "base/numeral.h"
 
-static bool is_blank(const char *character) {
+static inline bool is_blank(const char *character) {
     return *character & 0x80 ? g_unichar_isspace(g_utf8_get_char(character))
                              : g_ascii_isspace(*character);
 }
@@ -12,7 +12,7 @@ static bool is_blank(const char *character) {
 /* The first place from `text` on where the character is, or is not, a blank. */
 static const char *skip_while(const char *text, bool blank) {
     while (*text && is_blank(text) == blank) {
-        text = g_utf8_next_char(text);
+        text = *text & 0x80 ? g_utf8_next_char(text) : text + 1;
     }
     return text;
 }
