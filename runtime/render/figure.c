@@ -23,10 +23,14 @@ typedef enum { SHAPE_INTEGER, SHAPE_DECIMAL, SHAPE_FRACTION, SHAPE_LONG, SHAPE_I
 
 /* mpz_sizeinbase may be one too high, which would make the look depend on more than the value. */
 static size_t count_digits(mpz_srcptr integer) {
-    size_t digits = mpz_sizeinbase(integer, 10);
-    if (digits == 1) {
-        return 1;
+    if (mpz_fits_slong_p(integer)) {
+        size_t digits = 1;
+        for (unsigned long rest = mpz_get_ui(integer); rest >= 10; rest /= 10) {
+            digits++;
+        }
+        return digits;
     }
+    size_t digits = mpz_sizeinbase(integer, 10);
     g_auto(Integer) power;
     mpz_init(power);
     mpz_ui_pow_ui(power, 10, digits - 1);
@@ -37,16 +41,12 @@ static size_t fraction_digits(mpq_srcptr ratio) {
     return count_digits(mpq_numref(ratio)) + count_digits(mpq_denref(ratio));
 }
 
-/* The decimals after which the number ends, or SIZE_MAX if it never does. */
+/* The decimals after which a fraction ends, or SIZE_MAX if it never does. */
 static size_t count_decimals(mpq_srcptr ratio) {
-    g_auto(Integer) rest;
-    g_auto(Integer) five;
-    mpz_init(rest);
-    mpz_init_set_ui(five, 5);
-    size_t twos = mpz_scan1(mpq_denref(ratio), 0);
-    mpz_tdiv_q_2exp(rest, mpq_denref(ratio), twos);
-    size_t fives = mpz_remove(rest, rest, five);
-    return mpz_cmp_ui(rest, 1) == 0 ? MAX(twos, fives) : SIZE_MAX;
+    g_autoptr(GString) numeral = g_string_sized_new(2 * (size_t)CELL_DECIMAL);
+    numeral_append_ratio(numeral, ratio);
+    const char *point = strchr(numeral->str, '.');
+    return point == NULL ? SIZE_MAX : strlen(point + 1);
 }
 
 static Shape shape_of(const Number *number, size_t fraction_limit) {
@@ -57,9 +57,8 @@ static Shape shape_of(const Number *number, size_t fraction_limit) {
         return count_digits(mpq_numref(number->ratio)) <= CELL_DECIMAL ? SHAPE_INTEGER : SHAPE_LONG;
     }
     size_t digits = fraction_digits(number->ratio);
-    size_t decimals = count_decimals(number->ratio);
-    if (decimals <= CELL_DECIMAL && digits <= 2 * (size_t)CELL_DECIMAL &&
-        (decimals <= ALWAYS_DECIMAL || decimals < digits)) {
+    size_t decimals = digits <= 2 * (size_t)CELL_DECIMAL ? count_decimals(number->ratio) : SIZE_MAX;
+    if (decimals <= CELL_DECIMAL && (decimals <= ALWAYS_DECIMAL || decimals < digits)) {
         return SHAPE_DECIMAL;
     }
     return digits <= fraction_limit ? SHAPE_FRACTION : SHAPE_LONG;
@@ -141,12 +140,12 @@ static void append_gloss(GString *out, const Number *number) {
 
 static void append_shape(GString *out, const Number *number, Shape shape) {
     switch (shape) {
-    case SHAPE_INTEGER:
     case SHAPE_FRACTION:
         append_fraction(out, number->ratio);
         break;
+    case SHAPE_INTEGER:
     case SHAPE_DECIMAL:
-        numeral_append_fixed(out, number, (int)count_decimals(number->ratio));
+        numeral_append(out, number);
         break;
     case SHAPE_LONG:
         append_long(out, number);

@@ -224,6 +224,14 @@ static void append_rows(GString *out, const Tabular *tabular, bool is_long) {
     g_string_append(out, is_tableau || is_long ? "" : "\\bottomrule\n");
 }
 
+static bool runs_over_pages(const Tabular *tabular) {
+    bool is_wrapped = false;
+    for (size_t i = 0; tabular->kind == TABULAR_TABLE && i < tabular->n_columns; i++) {
+        is_wrapped |= tabular->columns[i].is_squeezed;
+    }
+    return tabular->n_rows > (is_wrapped ? PAGE_ROWS / 3 : PAGE_ROWS);
+}
+
 static void add_tabular(Page *page, const Tabular *tabular) {
     GString *out = page->out;
     page_begin_paragraph(page);
@@ -231,7 +239,7 @@ static void add_tabular(Page *page, const Tabular *tabular) {
         append_fields(out, tabular);
         return;
     }
-    bool is_long = tabular->n_rows > PAGE_ROWS;
+    bool is_long = runs_over_pages(tabular);
     g_string_append(out, is_long ? "{\\small" : "\\otFit{");
     /* While arydshln is active, it keeps every row of a table in memory. */
     g_string_append(out, tabular->kind == TABULAR_TABLE

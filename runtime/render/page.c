@@ -155,6 +155,8 @@ static void add_tabular(Page *page, const Doc *doc) {
         if (doc->kind == DOC_TABLEAU) {
             tabular_free(tabular);
             tabular = measured_tabular(page, doc, true);
+        } else {
+            room = page->markup->room(page, SIZE_MAX); /* wrapped text need not be scaled too */
         }
         squeeze(tabular, room);
     }

@@ -43,7 +43,7 @@ bool tabular_is_table(const Doc *doc);
 /* On a terminal, these keep to the rows and columns that a person can take in. With `keyed`, a
  * tableau's long headings move to a key below it, and its marks close up. */
 Tabular *tabular_of_table(const Page *page, const Doc *table);
-Tabular *tabular_of_tableau(const Page *page, const Doc *tableau, bool keyed);
+Tabular *tabular_of_tableau(const Page *page, const Doc *doc, bool keyed);
 
 /* The names and values of a report's or record's items from..to-1. */
 Tabular *tabular_of_fields(const Page *page, const Doc *report, size_t from, size_t to);
