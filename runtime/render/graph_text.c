@@ -57,10 +57,6 @@ static void append_from(Outline *outline, size_t root) {
 
 void graph_append_text(GString *out, const Doc *graph) {
     size_t n_nodes = doc_length(graph);
-    if (n_nodes == 0) {
-        g_string_append(out, "an empty diagram\n");
-        return;
-    }
     g_autofree GPtrArray **below = g_new0(GPtrArray *, n_nodes);
     g_autofree bool *has_parent = g_new0(bool, n_nodes);
     g_autofree bool *is_written = g_new0(bool, n_nodes);

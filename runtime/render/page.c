@@ -229,7 +229,9 @@ static bool add_block(Page *page, const Doc *doc, GError **error) {
     if (doc->kind == DOC_REPORT || doc->kind == DOC_RECORD) {
         return add_report(page, doc, error);
     }
-    if (doc->kind == DOC_GRAPH || doc->kind == DOC_PLOT) {
+    if (doc->kind == DOC_GRAPH && doc_length(doc) == 0) {
+        add_text(page, "an empty diagram", LINE_VALUE);
+    } else if (doc->kind == DOC_GRAPH || doc->kind == DOC_PLOT) {
         ok = page->markup->picture(page, doc, error);
     } else if (doc->kind == DOC_TABLEAU || tabular_is_table(doc)) {
         add_tabular(page, doc);
