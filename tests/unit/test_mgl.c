@@ -318,7 +318,8 @@ static void test_confidence(void **state G_GNUC_UNUSED) {
     assert_true(fabs(confidence_of(68, 545, .75) - .116) < .0005);
     assert_true(fabs(confidence_of(588, 668, .75) - .871) < .0005);
     assert_true(confidence_of(1, 1, .75) == 0);
-    assert_true(fabs(confidence_of(1.5, 1.5, .55) - (.8 - 0.188644208846 * sqrt(.16 / 1.5))) < 1e-9);
+    assert_true(fabs(confidence_of(1.5, 1.5, .55) - (.8 - 0.188644208846 * sqrt(.16 / 1.5))) <
+                1e-9);
 }
 
 /* GSL aborts if its quantile does not converge. */

@@ -38,17 +38,20 @@ static double student(double alpha, double scope) {
                                   : gsl_cdf_tdist_Pinv(alpha, scope - 1));
 }
 
-static double shifted(double hits, double scope, double quantile) {
+static double estimate(double hits, double scope) {
+    return (hits + .5) / (scope + 1);
+}
+
+static double shifted(double p, double scope, double quantile) {
     if (isinf(quantile)) {
         return quantile > 0;
     }
-    double p = (hits + .5) / (scope + 1);
     double limit = p + quantile * sqrt(p * (1 - p) / scope);
     return CLAMP(limit, 0, 1);
 }
 
 double confidence_of(double hits, double scope, double alpha) {
-    return shifted(hits, scope, -student(alpha, scope));
+    return shifted(estimate(hits, scope), scope, -student(alpha, scope));
 }
 
 void quantiles_init(Quantiles *quantiles, double alpha) {
@@ -74,19 +77,25 @@ static double least_quantile(const Quantiles *quantiles, double scope) {
 }
 
 double confidence_lower(double hits, double scope, const Quantiles *quantiles) {
-    return shifted(hits, scope, -quantile(quantiles, scope));
+    return shifted(estimate(hits, scope), scope, -quantile(quantiles, scope));
 }
 
 double confidence_upper(double hits, double scope, const Quantiles *quantiles) {
-    return shifted(hits, scope, quantile(quantiles, scope));
+    return shifted(estimate(hits, scope), scope, quantile(quantiles, scope));
 }
 
 double confidence_lower_bound(double hits, double scope, const Quantiles *quantiles) {
-    return shifted(hits, scope, -least_quantile(quantiles, scope));
+    return shifted(estimate(hits, scope), scope, -least_quantile(quantiles, scope));
 }
 
 double confidence_upper_bound(double hits, double scope, const Quantiles *quantiles) {
-    return shifted(hits, scope, least_quantile(quantiles, scope));
+    return shifted(estimate(hits, scope), scope, least_quantile(quantiles, scope));
+}
+
+/* The limit rises with p and with the scope, and p rises most if only exceptions are taken. */
+double confidence_ceiling(double hits, double scope, double absent, const Quantiles *quantiles) {
+    return shifted(estimate(hits, fmax(hits, scope - absent)), scope,
+                   -least_quantile(quantiles, scope));
 }
 
 /* The remainder's upper limit is at least p + c √(p (1 − p)), which reaches the confidence at the

@@ -31,6 +31,9 @@ double confidence_upper(double hits, double scope, const Quantiles *quantiles);
 double confidence_lower_bound(double hits, double scope, const Quantiles *quantiles);
 double confidence_upper_bound(double hits, double scope, const Quantiles *quantiles);
 
+/* No less than the lower limit, even if up to `absent` of the scope is taken away. */
+double confidence_ceiling(double hits, double scope, double absent, const Quantiles *quantiles);
+
 /* However the counts are split in two, the part that is left can have an upper limit below
  * `confidence` only if the part that is taken away has more hits than this. */
 double confidence_harmless_hits(double hits, double scope, double confidence,

@@ -180,6 +180,15 @@ static int by_left_and_features(const void *first, const void *second) {
     return (a->features > b->features) - (a->features < b->features);
 }
 
+static void mark_runs(GArray *rules, size_t first) {
+    for (size_t i = rules->len; i-- > first;) {
+        Rule *rule = &g_array_index(rules, Rule, i);
+        bool goes_on =
+            i + 1 < rules->len && by_left_and_features(&rule->context, &rule[1].context) == 0;
+        rule->run_end = goes_on ? rule[1].run_end : i + 1;
+    }
+}
+
 /* Uses the closure up. Rules that differ only on the right share one pass over the cells. */
 static bool count_rules(Learner *learner, RuleNode *node, SiteRange range, GError **error) {
     RuleSet *set = learner->set;
@@ -212,6 +221,7 @@ static bool count_rules(Learner *learner, RuleNode *node, SiteRange range, GErro
         }
     }
     node->n_rules = set->rules->len - node->first_rule;
+    mark_runs(set->rules, node->first_rule);
     return true;
 }
 

@@ -53,7 +53,8 @@ static RuleSet *learn(const Mgl *mgl, const Word *left_out, const Run *run, GErr
     if (training == NULL) {
         return NULL;
     }
-    return rule_set_learn(training, mgl->settings.phonology, mgl->settings.illicit, run, error);
+    return rule_set_learn(training, mgl->settings.phonology, mgl->settings.illicit, &mgl->lower,
+                          run, error);
 }
 
 Model *mgl_new(const OutcomeFunction *data, const MglSettings *settings, Run *run, GError **error) {

@@ -15,6 +15,7 @@ typedef struct {
     GArray *terms;     /* Term: C, A and D in a row */
     size_t start, end; /* of A */
     bool is_initial, is_final;
+    bool is_learnt;
     GArray *replacement; /* Segment */
 } SoundRule;
 
@@ -61,6 +62,7 @@ void phonology_add_replacement(GPtrArray *phonology, const Inventory *inventory,
     SoundRule *rule = add_rule(phonology, text->str);
     add_segments(rule, from);
     rule->end = from.length;
+    rule->is_learnt = true;
     g_array_append_vals(rule->replacement, to.segments, to.length);
 }
 
@@ -196,23 +198,25 @@ static bool replace_target(DerivedForm *form, const SoundRule *rule, size_t at) 
 
 bool phonology_apply(DerivedForm *form, const GPtrArray *phonology, const Inventory *inventory,
                      GError **error) {
-    /* Enough for every segment to move past every other. */
-    size_t passes_left = form->length * form->length + phonology->len + 16;
-    for (bool has_changed = true; has_changed; passes_left--) {
+    size_t length = form->length;
+    size_t most_passes = length * length + phonology->len + 16; /* each segment past every other */
+    bool has_changed = true;
+    for (size_t pass = 0; has_changed; pass++) {
         has_changed = false;
         for (size_t i = 0; i < phonology->len; i++) {
             const SoundRule *rule = g_ptr_array_index(phonology, i);
             size_t at = find_target(rule, inventory, derived_form(form));
-            if (at == NOT_FOUND) {
+            if (at == NOT_FOUND || (rule->is_learnt && pass >= length)) {
                 continue;
             }
-            if (passes_left == 0 || !replace_target(form, rule, at)) {
+            if (pass < most_passes && replace_target(form, rule, at)) {
+                has_changed = true;
+            } else if (!rule->is_learnt) {
                 return FAIL(error,
                             "the phonological rule \"%s\" never stops applying, since its "
                             "context is met again afterwards",
                             rule->text);
             }
-            has_changed = true;
         }
     }
     return true;

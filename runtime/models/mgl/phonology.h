@@ -13,6 +13,8 @@ GPtrArray *phonology_new(void);
 bool phonology_declare(GPtrArray *phonology, const Inventory *inventory, const char *text,
                        GError **error);
 
+/* Adds a learnt rule. Nobody is to blame if such rules feed one another for ever, so they just stop
+ * after as many passes as the form has segments. */
 void phonology_add_replacement(GPtrArray *phonology, const Inventory *inventory, Form from,
                                Form to);
 
@@ -21,7 +23,7 @@ void phonology_extend(GPtrArray *phonology, const GPtrArray *other);
 
 const char *phonology_rule_text(const GPtrArray *phonology, size_t index);
 
-/* Fails if the rules never stop applying. */
+/* Fails if a declared rule never stops applying. */
 bool phonology_apply(DerivedForm *form, const GPtrArray *phonology, const Inventory *inventory,
                      GError **error);
 

@@ -1,10 +1,45 @@
 #include "models/mgl/rules.h"
 
+#include <float.h>
+
 #include "models/mgl/phonology.h"
 #include "models/mgl/repairs.h"
 
+/* The most that leaving out one word takes away. */
+static Units heaviest_word(const Training *training) {
+    g_autofree Units *weights = g_new0(Units, training->data->words->len);
+    Units most = 0;
+    for (size_t i = 0; i < training->n_pairs; i++) {
+        Units *weight = &weights[training->pairs[i].entry->word_index];
+        *weight += training->pairs[i].weight;
+        most = MAX(most, *weight);
+    }
+    return most;
+}
+
+static int highest_first(const void *first, const void *second) {
+    float a = ((const RankedRule *)first)->ceiling;
+    float b = ((const RankedRule *)second)->ceiling;
+    return (a < b) - (a > b);
+}
+
+static void rank_rules(RuleSet *set, const Quantiles *lower) {
+    double unit = set->training->unit;
+    double absent = heaviest_word(set->training) / unit;
+    set->ranking = g_new(RankedRule, set->rules->len);
+    for (size_t i = 0; i < set->rules->len; i++) {
+        RuleCounts counts = rule_set_rule(set, i)->counts;
+        double ceiling = confidence_ceiling(counts.hits / unit, counts.scope / unit, absent, lower);
+        set->ranking[i] = (RankedRule){i, ceiling + FLT_EPSILON};
+    }
+    for (size_t i = 0; i < set->nodes->len; i++) {
+        const RuleNode *node = rule_set_node(set, i);
+        qsort(set->ranking + node->first_rule, node->n_rules, sizeof(RankedRule), highest_first);
+    }
+}
+
 RuleSet *rule_set_learn(Training *training, const GPtrArray *phonology, GPtrArray *illicit,
-                        const Run *run, GError **error) {
+                        const Quantiles *lower, const Run *run, GError **error) {
     g_autoptr(RuleSet) set = g_atomic_rc_box_new0(RuleSet);
     set->training = training;
     set->phonology = phonology_new();
@@ -24,7 +59,11 @@ RuleSet *rule_set_learn(Training *training, const GPtrArray *phonology, GPtrArra
         }
         repairs_add_rules(set->phonology, set->repairs);
     }
-    return rule_set_induce(set, run, error) ? g_steal_pointer(&set) : NULL;
+    if (!rule_set_induce(set, run, error)) {
+        return NULL;
+    }
+    rank_rules(set, lower);
+    return g_steal_pointer(&set);
 }
 
 RuleSet *rule_set_ref(const RuleSet *set) {
@@ -34,6 +73,7 @@ RuleSet *rule_set_ref(const RuleSet *set) {
 static void rule_set_clear(void *self) {
     RuleSet *set = self;
     g_array_unref(set->groups);
+    g_free(set->ranking);
     g_array_unref(set->rules);
     g_array_unref(set->nodes);
     g_clear_pointer(&set->repairs, repairs_free);

@@ -8,6 +8,7 @@
  * each node, its rules times its distinct tails. */
 #pragma once
 
+#include "models/mgl/confidence.h"
 #include "models/mgl/context.h"
 
 typedef struct {
@@ -18,7 +19,14 @@ typedef struct {
     RuleContext context;
     guint32 node;
     RuleCounts counts;
+    guint32 run_end; /* the next rule that has another node, left tail or features */
 } Rule;
+
+/* A rule, and a confidence that it cannot exceed whichever word is left out. */
+typedef struct {
+    guint32 rule;
+    float ceiling;
+} RankedRule;
 
 /* The tails and features that some examples of a pattern have at a node. */
 typedef struct {
@@ -46,12 +54,14 @@ typedef struct {
     struct Repairs *repairs; /* NULL without illicit sequences */
     GArray *nodes;           /* RuleNode: tree after tree, parents first */
     GArray *rules;           /* Rule */
+    RankedRule *ranking;     /* in the same places, but each node's from the highest ceiling down */
     GArray *groups;          /* ExampleGroup */
 } RuleSet;
 
-/* Takes the training set. See phonology.h and repairs.h for the next two. */
+/* Takes the training set. See phonology.h and repairs.h for the next two; `lower` is the level at
+ * which the rules will be scored. */
 RuleSet *rule_set_learn(Training *training, const GPtrArray *phonology, GPtrArray *illicit,
-                        const Run *run, GError **error);
+                        const Quantiles *lower, const Run *run, GError **error);
 RuleSet *rule_set_ref(const RuleSet *set);
 void rule_set_unref(RuleSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RuleSet, rule_set_unref)

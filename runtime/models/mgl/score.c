@@ -99,23 +99,15 @@ static bool may_include_below(const RuleSet *set, const Rule *general, const Rul
                : tail_is_open(tail);
 }
 
-/* For a rule at a node that may_include_below has led to. */
-static bool includes(const RuleSet *set, const Rule *general, const Rule *specific) {
-    const RuleNode *outer = rule_set_node(set, general->node);
-    const RuleNode *inner = rule_set_node(set, specific->node);
-    for (ContextSide side = 0; side < N_SIDES; side++) {
-        Tail tail = general->context.tails[side];
-        bool is_included =
-            inner->depth[side] == outer->depth[side]
-                ? tail_includes(set->contexts, tail, specific->context.tails[side])
-                : inner->depth[side] > outer->depth[side] &&
-                      (tail_is_open(tail) || specific->context.tails[side] == TAIL_EDGE);
-        if (!is_included) {
-            return false;
-        }
+/* For a rule at a node that may_include_below has led to, with literals that are no shorter. */
+static bool includes_side(const RuleSet *set, const Rule *general, const Rule *specific,
+                          ContextSide side) {
+    Tail tail = general->context.tails[side];
+    if (rule_set_node(set, specific->node)->depth[side] ==
+        rule_set_node(set, general->node)->depth[side]) {
+        return tail_includes(set->contexts, tail, specific->context.tails[side]);
     }
-    return features_admit(set->contexts, general->context.features,
-                          contexts_values(set->contexts, specific->context.features));
+    return tail_is_open(tail) || specific->context.tails[side] == TAIL_EDGE;
 }
 
 static void impugn_by(ScoredRule *scored, Scorer *scorer, const Rule *specific) {
@@ -150,7 +142,36 @@ static size_t root_of(const RuleSet *set, size_t pattern) {
     return low;
 }
 
-static void impugn(ScoredRule *scored, Scorer *scorer) {
+static void impugn_at_node(ScoredRule *scored, Scorer *scorer, const RuleNode *node,
+                           double harmless) {
+    const RuleSet *set = scorer->set;
+    const Rule *general = scored->rule;
+    const RuleNode *own = rule_set_node(set, general->node);
+    if (node->depth[SIDE_LEFT] < own->depth[SIDE_LEFT] ||
+        node->depth[SIDE_RIGHT] < own->depth[SIDE_RIGHT]) {
+        return;
+    }
+    for (size_t run = node->first_rule; run < node->first_rule + node->n_rules;
+         run = rule_set_rule(set, run)->run_end) {
+        const Rule *first = rule_set_rule(set, run);
+        if (!features_admit(set->contexts, general->context.features,
+                            contexts_values(set->contexts, first->context.features)) ||
+            !includes_side(set, general, first, SIDE_LEFT)) {
+            continue;
+        }
+        for (size_t i = run; i < first->run_end; i++) {
+            const Rule *specific = rule_set_rule(set, i);
+            if (specific->counts.hits > harmless &&
+                specific->counts.scope < general->counts.scope &&
+                includes_side(set, general, specific, SIDE_RIGHT)) {
+                impugn_by(scored, scorer, specific);
+            }
+        }
+    }
+}
+
+/* Gives up once the confidence is below `floor`. */
+static void impugn(ScoredRule *scored, Scorer *scorer, double floor) {
     const RuleSet *set = scorer->set;
     double harmless =
         set->training->unit * confidence_harmless_hits(words(scorer, scored->counts.hits),
@@ -160,36 +181,36 @@ static void impugn(ScoredRule *scored, Scorer *scorer) {
         return;
     }
     size_t root = root_of(set, rule_set_node(set, scored->rule->node)->pattern);
-    for (size_t index = root; index < rule_set_node(set, root)->end;) {
+    for (size_t index = root;
+         index < rule_set_node(set, root)->end && scored->confidence >= floor;) {
         const RuleNode *node = rule_set_node(set, index);
-        if (node->most_hits <= harmless || !may_include_below(set, scored->rule, node)) {
+        if (node->most_hits > harmless && may_include_below(set, scored->rule, node)) {
+            impugn_at_node(scored, scorer, node, harmless);
+            index++;
+        } else {
             index = node->end;
-            continue;
         }
-        const RuleNode *own = rule_set_node(set, scored->rule->node);
-        bool is_deep_enough = node->depth[SIDE_LEFT] >= own->depth[SIDE_LEFT] &&
-                              node->depth[SIDE_RIGHT] >= own->depth[SIDE_RIGHT];
-        for (size_t i = 0; is_deep_enough && i < node->n_rules; i++) {
-            const Rule *specific = rule_set_rule(set, node->first_rule + i);
-            if (specific->counts.hits > harmless && includes(set, scored->rule, specific)) {
-                impugn_by(scored, scorer, specific);
-            }
-        }
-        index++;
     }
 }
 
-bool scorer_score(ScoredRule *result, Scorer *scorer, const Rule *rule) {
+/* False as well if the confidence is below `floor`, which is often plain at little cost. */
+static bool score_from(ScoredRule *result, Scorer *scorer, const Rule *rule, double floor) {
     *result = (ScoredRule){.rule = rule, .counts = present_counts(scorer, rule)};
-    if (result->counts.hits == 0 || !is_still_learnt(scorer, rule)) {
+    double hits = words(scorer, result->counts.hits);
+    double scope = words(scorer, result->counts.scope);
+    if (hits == 0 || confidence_lower_bound(hits, scope, scorer->lower) < floor ||
+        !is_still_learnt(scorer, rule)) {
         return false;
     }
-    result->confidence = confidence_lower(words(scorer, result->counts.hits),
-                                          words(scorer, result->counts.scope), scorer->lower);
+    result->confidence = confidence_lower(hits, scope, scorer->lower);
     if (scorer->upper != NULL) {
-        impugn(result, scorer);
+        impugn(result, scorer, floor);
     }
-    return true;
+    return result->confidence >= floor;
+}
+
+bool scorer_score(ScoredRule *result, Scorer *scorer, const Rule *rule) {
+    return score_from(result, scorer, rule, 0);
 }
 
 /* The best rules */
@@ -206,103 +227,61 @@ static int best_first(gconstpointer first, gconstpointer second, gpointer set) {
     return rules_order(set, a->rule, b->rule);
 }
 
-/* The search for one pattern's best rule. Every rule that applies gets a cheap ceiling on its
- * confidence, and only those whose ceiling is high enough are scored. */
+/* The search for one pattern's best rule. */
 typedef struct {
     Scorer *scorer;
     const Symbol *values;
-    GArray *hopes; /* ScoredRule, with a ceiling for its confidence */
+    ScoredRule best; /* zeroed until there is one */
 } Search;
 
-static void gather_at_node(Search *search, const RuleNode *node, Spot spot) {
-    Scorer *scorer = search->scorer;
-    const Contexts *contexts = scorer->set->contexts;
+static void search_node(Search *search, const RuleNode *node, Spot spot) {
+    const RuleSet *set = search->scorer->set;
     Tail left = spot_tail(spot, SIDE_LEFT, node->depth[SIDE_LEFT]);
     Tail right = spot_tail(spot, SIDE_RIGHT, node->depth[SIDE_RIGHT]);
-    for (size_t i = 0; i < node->n_rules; i++) {
-        const Rule *rule = rule_set_rule(scorer->set, node->first_rule + i);
-        if (!tail_admits(contexts, rule->context.tails[SIDE_LEFT], left) ||
-            !tail_admits(contexts, rule->context.tails[SIDE_RIGHT], right) ||
-            !features_admit(contexts, rule->context.features, search->values)) {
-            continue;
-        }
-        ScoredRule hope = {.rule = rule, .counts = present_counts(scorer, rule)};
-        if (hope.counts.hits > 0) {
-            hope.confidence = confidence_lower_bound(
-                words(scorer, hope.counts.hits), words(scorer, hope.counts.scope), scorer->lower);
-            g_array_append_val(search->hopes, hope);
+    ScoredRule *best = &search->best;
+    for (size_t i = node->first_rule;
+         i < node->first_rule + node->n_rules && set->ranking[i].ceiling >= best->confidence; i++) {
+        const Rule *rule = rule_set_rule(set, set->ranking[i].rule);
+        ScoredRule scored;
+        if (tail_admits(set->contexts, rule->context.tails[SIDE_LEFT], left) &&
+            tail_admits(set->contexts, rule->context.tails[SIDE_RIGHT], right) &&
+            features_admit(set->contexts, rule->context.features, search->values) &&
+            score_from(&scored, search->scorer, rule, best->confidence) &&
+            (best->rule == NULL || best_first(&scored, best, search->scorer->set) < 0)) {
+            *best = scored;
         }
     }
 }
 
-static void gather_at_spot(Search *search, size_t root, Spot spot) {
+/* Children first: they have fewer rules, and a good one among them cuts the parent's list short. */
+static void search_tree(Search *search, size_t index, Spot spot) {
     const RuleSet *set = search->scorer->set;
-    gather_at_node(search, rule_set_node(set, root), spot);
-    for (size_t index = root + 1; index < rule_set_node(set, root)->end;) {
-        const RuleNode *node = rule_set_node(set, index);
-        ContextSide side = node_side(node);
-        size_t depth = node->depth[side] - 1;
+    const RuleNode *node = rule_set_node(set, index);
+    for (size_t next = index + 1; next < node->end; next = rule_set_node(set, next)->end) {
+        const RuleNode *child = rule_set_node(set, next);
+        ContextSide side = node_side(child);
+        size_t depth = node->depth[side];
         if (spot_room(spot, side) > depth &&
-            spot_segment(spot, side, depth) == spot_segment(node_spot(set, node), side, depth)) {
-            gather_at_node(search, node, spot);
-            index++;
-        } else {
-            index = node->end;
+            spot_segment(spot, side, depth) == spot_segment(node_spot(set, child), side, depth)) {
+            search_tree(search, next, spot);
         }
     }
-}
-
-/* Scores the hope if it could beat the best so far, whose rule is NULL at first. */
-static void consider(ScoredRule *best, Scorer *scorer, const ScoredRule *hope) {
-    ScoredRule scored;
-    if ((best->rule == NULL || best_first(hope, best, scorer->set) < 0) &&
-        scorer_score(&scored, scorer, hope->rule) &&
-        (best->rule == NULL || best_first(&scored, best, scorer->set) < 0)) {
-        *best = scored;
-    }
-}
-
-/* The highest hope usually settles it, so that few are left to sort. */
-static ScoredRule choose_best(Search *search) {
-    ScoredRule *hopes = &g_array_index(search->hopes, ScoredRule, 0);
-    size_t highest = 0;
-    for (size_t i = 1; i < search->hopes->len; i++) {
-        highest = hopes[i].confidence > hopes[highest].confidence ? i : highest;
-    }
-    ScoredRule best = {0};
-    consider(&best, search->scorer, &hopes[highest]);
-    size_t count = 0;
-    for (size_t i = 0; i < search->hopes->len; i++) {
-        if (i != highest && hopes[i].confidence >= best.confidence) {
-            hopes[count++] = hopes[i];
-        }
-    }
-    g_array_set_size(search->hopes, count);
-    g_array_sort_with_data(search->hopes, best_first, search->scorer->set);
-    for (size_t i = 0; i < count; i++) {
-        consider(&best, search->scorer, &g_array_index(search->hopes, ScoredRule, i));
-    }
-    return best;
+    search_node(search, node, spot);
 }
 
 GArray *scorer_best_rules(Scorer *scorer, Form form, const Symbol *values) {
     const RuleSet *set = scorer->set;
     GArray *best_rules = g_array_new(FALSE, FALSE, sizeof(ScoredRule));
-    g_autoptr(GArray) hopes = g_array_new(FALSE, FALSE, sizeof(ScoredRule));
-    Search search = {.scorer = scorer, .values = values, .hopes = hopes};
     for (size_t root = 0; root < set->nodes->len; root = rule_set_node(set, root)->end) {
         const ChangePattern *pattern =
             training_pattern(set->training, rule_set_node(set, root)->pattern);
+        Search search = {.scorer = scorer, .values = values};
         for (size_t at = change_next_site(pattern, form, 0); at != NOT_FOUND;
              at = change_next_site(pattern, form, at + 1)) {
-            gather_at_spot(&search, root, (Spot){form, at, at + pattern->from.length});
+            search_tree(&search, root, (Spot){form, at, at + pattern->from.length});
         }
-        if (hopes->len > 0) {
-            ScoredRule best = choose_best(&search);
-            if (best.rule != NULL) {
-                g_array_append_val(best_rules, best);
-            }
-            g_array_set_size(hopes, 0);
+        if (search.best.rule != NULL) {
+            g_array_append_val(best_rules, search.best);
         }
     }
     g_array_sort_with_data(best_rules, best_first, scorer->set);
