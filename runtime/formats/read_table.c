@@ -216,6 +216,7 @@ Table *table_from_grid(const Grid *grid, const ReadOptions *options,
     }
     note_stray_text(&reader, options);
     Table *table = start_table(&reader);
+    table_reserve(table, reader.end - reader.first, grid->cells->len);
     g_autoptr(GString) numeral = g_string_new(NULL);
     for (size_t i = reader.first; i < reader.end; i++) {
         g_autofree Row *row = grid_row(grid, i);

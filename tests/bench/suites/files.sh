@@ -24,21 +24,12 @@ if have Rscript && measure Rscript -e 'x <- read.csv("1000000.csv")'; then
     versus "read: a million rows, against R's read.csv" 1 "$seconds" \
         "$proportio" -e 'expect length(read("1000000.csv")) == 1000000'
 fi
-for use in 'length(t)' 't[1]'; do
+for use in 'length(t)' 'sum(t.tokens)' 't[1]'; do
     measure "$proportio" -e "let t = read(\"1000000.csv\")
                              show $use" &&
         row "read: a million rows, then $use" "$(awk "BEGIN { printf \"%.1f× the file's size\",
             $megabytes * 1048576 / $(wc -c <1000000.csv) }")"
 done
-
-grammar=$data/data/ot/praat_ts2000_metrical.OTGrammar
-if have "$grammar" && have praat && measure praat --run "$suites/files/estimate.praat" "$grammar"; then
-    for ranking in values free; do
-        [ "$ranking" = free ] || praat_seconds=$seconds
-        versus "read and solve Tesar and Smolensky's grammar (ranking: $ranking), against Praat's estimate" \
-            20 "$praat_seconds" "$proportio" "$suites/files/solve.ot" "$grammar" "$ranking"
-    done
-fi
 
 for n in 20000 200000; do
     make_files $n
