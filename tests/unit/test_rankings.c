@@ -30,8 +30,9 @@ static bool gives_the_data(const RandomSystem *world, const TotalOrder *order) {
 
 static void check_strata(const RandomSystem *world, const Account *account, Bias bias,
                          Bits faithfulness, Run *run) {
-    g_autoptr(Ranking) strata =
+    g_autofree size_t *levels =
         demote(world->system, account->ercs, bias, &faithfulness, run, NULL);
+    g_autoptr(Ranking) strata = system_strata(world->system, levels);
     for (size_t t = 0; t < world->n_tableaux; t++) {
         const Tableau *tableau = world->tableaux[t];
         Number *probabilities = numbers_new(tableau->n_candidates);

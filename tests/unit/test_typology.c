@@ -69,6 +69,16 @@ static void check_typology(const RandomSystem *world, const System *system, Grai
         sum += last = count;
     }
     assert_int_equal(sum, total);
+
+    g_autoptr(Typology) listed = typology_new_unmeasured(system, grain, LANGUAGE_LIMIT, run, NULL);
+    assert_int_equal(listed->languages->len, typology->languages->len);
+    for (size_t i = 0; i < world->orders->len; i++) {
+        size_t count = 0;
+        for (size_t language = 0; language < listed->languages->len; language++) {
+            count += gives_language(world, order_at(world, i), listed, language, grain);
+        }
+        assert_true(count == 1 || !order_meets_all(order_at(world, i), system->premises));
+    }
 }
 
 static void test_typologies_agree_with_enumeration(void **state) {
@@ -218,6 +228,11 @@ static void test_wide_and_narrow_fields_together(void **state) {
     assert_int_equal(typology->languages->len, 120);
     assert_int_equal(mpq_cmp_ui(typology_volume(typology, 0), 1, 120), 0);
     assert_null(typology_new(system, BY_LABEL, 119, run, NULL));
+    g_autoptr(Typology) listed = typology_new_unmeasured(system, BY_LABEL, 120, run, NULL);
+    for (size_t k = 0; k < 120 * tableaux->len; k++) {
+        assert_int_equal(typology_winner(listed, k % 120, k / 120),
+                         typology_winner(typology, k % 120, k / 120));
+    }
 }
 
 int main(void) {

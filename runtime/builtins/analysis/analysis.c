@@ -62,7 +62,3 @@ GPtrArray *distinct_inputs(const System *system) {
     }
     return inputs;
 }
-
-Value *value_of_ranking(Ranking *ranking) {
-    return ranking == NULL ? NULL : value_grammar((Grammar *)ranking_as_grammar(ranking));
-}

@@ -18,6 +18,3 @@ System *system_from_value(const Value *value, GError **error);
 
 /* The tableaux' inputs (Symbol). A repeated one gets its number, as in "ta (2)". */
 GPtrArray *distinct_inputs(const System *system);
-
-/* Takes the ranking, and gives NULL for NULL. */
-Value *value_of_ranking(Ranking *ranking);

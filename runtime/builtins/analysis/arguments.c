@@ -80,8 +80,11 @@ static Value *builtin_rcd(const Call *call, GError **error) {
         return NULL;
     }
     note_parses(call, self);
-    return value_of_ranking(
-        demote(self->system, self->account->ercs, bias, faithfulness, call->run, error));
+    g_autofree size_t *strata =
+        demote(self->system, self->account->ercs, bias, faithfulness, call->run, error);
+    return strata == NULL
+               ? NULL
+               : value_grammar((Grammar *)ranking_as_grammar(system_strata(self->system, strata)));
 }
 
 /* A table with a column for each constraint between the others. NULL-terminated lists. */
@@ -172,7 +175,7 @@ static Value *basis_table(const Case *self, BasisKind kind, GError **error) {
     Value *table =
         basis == NULL ? NULL : comparative_table(self->system, before, after, basis->count, error);
     for (size_t i = 0; table != NULL && i < basis->count; i++) {
-        g_autoptr(Doc) phrase = erc_to_phrase(self->system, basis, i);
+        g_autoptr(Doc) phrase = erc_to_phrase(self->system->wording, basis, i);
         table_append(table, value_text_take(doc_to_line(phrase)));
         append_preferences(table, basis, i);
         table_append(table, support_text(self, basis, i));

@@ -49,7 +49,7 @@ static void append_demand(GString *out, const System *system, const ErcSet *erc)
     bool has_w = bits_count(erc_w(erc, 0), erc->words) > 0;
     bool has_l = bits_count(erc_l(erc, 0), erc->words) > 0;
     if (has_w && has_l) {
-        g_autoptr(Doc) phrase = erc_to_phrase(system, erc, 0);
+        g_autoptr(Doc) phrase = erc_to_phrase(system->wording, erc, 0);
         g_string_append(out, " needs ");
         doc_append_line(out, phrase);
     } else if (has_l) {

@@ -43,7 +43,8 @@ static Value *language_table(const Typology *typology, Grain grain, Run *run, GE
     g_auto(Ratio) total;
     g_auto(Ratio) orders;
     mpq_inits(total, orders, NULL);
-    if (!count_orders(total, table, typology, run, error)) {
+    bool is_measured = mpq_sgn(typology_volume(typology, 0)) > 0;
+    if (is_measured && !count_orders(total, table, typology, run, error)) {
         return NULL;
     }
     g_autoptr(GPtrArray) inputs = distinct_inputs(system);
@@ -62,11 +63,11 @@ static Value *language_table(const Typology *typology, Grain grain, Run *run, GE
         table_append(table, bundle_like(names, winners));
         table_append(table, value_grammar(conditions_of_language(typology, i)));
         table_append(table, mpq_sgn(total) == 0 ? value_none() : value_ratio(orders));
-        table_append(table, value_ratio(typology_volume(typology, i)));
+        table_append(table, is_measured ? value_ratio(typology_volume(typology, i)) : value_none());
     }
     if (typology->has_merged) {
         table_add_note(table, "Where different structures give the same outputs, the ranking is "
-                              "that of the commonest; by: \"structure\" lists each.");
+                              "that of one of them; by: \"structure\" lists each.");
     }
     return g_steal_pointer(&table);
 }
@@ -78,17 +79,19 @@ static Value *builtin_typology(const Call *call, GError **error) {
     }
     Grain grain = (Grain)call_choice(call, 1);
     size_t limit = MIN(LANGUAGE_LIMIT, WINNER_LIMIT / system->n_tableaux);
-    if (!value_is_none(call->args[2])) {
-        limit = MIN(limit, call_count(call, 2));
+    if (!value_is_none(call->args[3])) {
+        limit = MIN(limit, call_count(call, 3));
     }
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Typology) typology = typology_new(system, grain, limit, call->run, &cause);
+    bool wants_volumes = value_as_truth(call->args[2]);
+    g_autoptr(Typology) typology = (wants_volumes ? typology_new : typology_new_unmeasured)(
+        system, grain, limit, call->run, &cause);
     if (typology != NULL) {
         return language_table(typology, grain, call->run, error);
     }
     if (cause->code == ERROR_LIMIT) {
-        return REFUSE_NULL(error, "%s; use fewer inputs, or give part of the ranking with under",
-                           cause->message);
+        return REFUSE_NULL(error, "%s; use fewer inputs, or give part of the ranking with under%s",
+                           cause->message, wants_volumes ? ", or try volumes: false" : "");
     }
     g_propagate_error(error, g_steal_pointer(&cause));
     return NULL;
@@ -136,7 +139,7 @@ const Builtin typology_builtins[] = {
      builtin_typology,
      "the factorial typology: each language's winners, ranking conditions, orders and r-volume",
      {TABLEAUX("tableaux"), CHOICE("by", "label|structure"),
-      OPTIONAL("limit", TAKES_COUNT, "none")}},
+      OPTIONAL("volumes", TAKES_TRUTH, "true"), OPTIONAL("limit", TAKES_COUNT, "none")}},
     {"t_order",
      builtin_t_order,
      "the implications between input–output mappings that hold under every ranking",

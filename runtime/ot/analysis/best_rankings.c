@@ -1,20 +1,49 @@
 #include "ot/analysis/best_rankings.h"
 
 #include "base/error.h"
+#include "ot/analysis/consistency.h"
+#include "ot/analysis/demotion.h"
 #include "ot/analysis/search.h"
 
 /* In the stages' work, of which a second does some fifty million. */
-static const size_t LOCAL_BUDGET = 100000000;
+static const size_t LOCAL_BUDGET = 150000000;
 static const size_t AUTOMATIC_BUDGET = 100000000;
-static const size_t EXHAUSTIVE_BUDGET = 1500000000;
+static const size_t EXHAUSTIVE_BUDGET = 600000000;
 
 /* With more constraints the first stratum alone has too many choices to be worth starting on. */
 enum { AUTOMATIC_CONSTRAINT_LIMIT = 20 };
 
+/* Where no output varies and some strata give them all, nothing fits better than those. */
+static bool find_hint(Hierarchy *hint, const Stages *stages, GError **error) {
+    g_autoptr(Evidence) evidence = evidence_new(stages->system, NULL);
+    if (evidence == NULL || evidence->n_variable > 0) {
+        return true;
+    }
+    g_autoptr(Account) account = account_new(evidence, stages->run, NULL);
+    if (account == NULL || !account->is_consistent) {
+        return run_continues(stages->run, error);
+    }
+    g_autofree size_t *strata =
+        demote(stages->system, account->ercs, BIAS_NONE, NULL, stages->run, error);
+    if (strata == NULL) {
+        return false;
+    }
+    for (size_t level = 0, n_placed = 0; n_placed < stages->n_constraints; level++) {
+        Bits *stratum = &hint->strata[hint->count];
+        for (size_t c = 0; c < stages->n_constraints; c++) {
+            *stratum |= (Bits)(strata[stages->constraints[c]] == level) << c;
+        }
+        n_placed += bits_count(stratum, 1);
+        hint->count += *stratum != 0;
+    }
+    return true;
+}
+
 static bool run_searches(Search *search, SearchMethod method, bool *is_exhaustive, GError **error) {
     *is_exhaustive = false;
     search->budget = search->stages->work + LOCAL_BUDGET;
-    if (!search_locally(search, error)) {
+    Hierarchy hint = {0};
+    if (!find_hint(&hint, search->stages, error) || !search_locally(search, &hint, error)) {
         return false;
     }
     if (method == SEARCH_LOCAL || (method == SEARCH_AUTOMATIC &&

@@ -80,7 +80,8 @@ const ErcSet *conditions_disjunctions(const Grammar *grammar) {
 void conditions_add_notes(Doc *doc, const Grammar *grammar) {
     const ErcSet *disjunctions = conditions_disjunctions(grammar);
     for (size_t i = 0; disjunctions != NULL && i < disjunctions->count; i++) {
-        g_autoptr(Doc) phrase = erc_to_phrase(worked_out(grammar)->system, disjunctions, i);
+        g_autoptr(Doc) phrase =
+            erc_to_phrase(worked_out(grammar)->system->wording, disjunctions, i);
         g_autofree char *text = doc_to_line(phrase);
         doc_add_note(doc, "Also %s.", text);
     }
@@ -151,7 +152,7 @@ static Doc *conditions_show_tableau(const Grammar *grammar, const Tableau *table
 static Doc *conditions_to_phrase(const Grammar *grammar) {
     const Conditions *conditions = (const Conditions *)grammar;
     g_autoptr(ErcSet) basis = find_basis(conditions);
-    return erc_set_to_phrase(conditions->system, basis);
+    return erc_set_to_phrase(conditions->system->wording, basis);
 }
 
 static void conditions_clear(Grammar *grammar) {

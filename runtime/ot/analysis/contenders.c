@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "ot/analysis/subset.h"
 #include "ot/contest.h"
+#include "ot/exact.h"
 #include "ot/sieve.h"
 
 static void keep_classes(Contenders *classes, const Bits *kept, size_t n_candidates) {
@@ -87,19 +88,10 @@ GPtrArray *contenders_labels(const Contenders *contenders, const Tableau *tablea
 
 void contenders_share(Number *probabilities, const Number *chances, const Contenders *contenders,
                       size_t n_candidates) {
-    g_autofree long *sizes = g_new0(long, contenders->count);
-    for (size_t i = 0; i < n_candidates; i++) {
-        if (contenders->class_of[i] != NOT_FOUND) {
-            sizes[contenders->class_of[i]]++;
-        }
-    }
-    for (size_t i = 0; i < n_candidates; i++) {
-        size_t class = contenders->class_of[i];
-        number_set_integer(&probabilities[i], class == NOT_FOUND ? 0 : sizes[class]);
-        if (class != NOT_FOUND) {
-            number_divide(&probabilities[i], &chances[class], &probabilities[i]);
-        }
-    }
+    Solution solution = {.n_classes = contenders->count,
+                         .class_of = contenders->class_of,
+                         .chances = (Number *)chances};
+    solution_probabilities(probabilities, &solution, n_candidates);
 }
 
 void contenders_add_ercs(ErcSet *set, const Contenders *contenders, const Tableau *tableau,

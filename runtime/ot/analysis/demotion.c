@@ -215,17 +215,17 @@ static void place(Demotion *state, const Bits *stratum) {
     unmet->count = count;
 }
 
-Ranking *demote(const System *system, const ErcSet *ercs, Bias bias, const Bits *faithfulness,
-                const Run *run, GError **error) {
+size_t *demote(const System *system, const ErcSet *ercs, Bias bias, const Bits *faithfulness,
+               const Run *run, GError **error) {
     g_autoptr(ErcSet) unmet = erc_set_copy(ercs);
     g_autofree Bits *placed = g_new0(Bits, ercs->words);
     g_autofree Bits *stratum = g_new0(Bits, ercs->words);
-    g_autofree size_t *strata = g_new0(size_t, system->n_constraints);
+    g_autofree size_t *strata = g_new0(size_t, system->n_constraints + 1);
     Demotion state = {system, faithfulness, run, ercs->words, unmet, placed, 0};
     for (size_t level = 0;; level++) {
         find_rankable(&state, placed, stratum);
         if (is_empty(stratum, state.words)) {
-            return system_strata(system, strata);
+            return g_steal_pointer(&strata);
         }
         if (!run_continues(run, error) || !apply_bias(&state, bias, stratum, error)) {
             return NULL;

@@ -11,9 +11,9 @@
 
 typedef enum { BIAS_NONE, BIAS_BCD, BIAS_LFCD } Bias;
 
-/* `faithfulness` is a set of the system's constraints; the others count as markedness. */
-Ranking *demote(const System *system, const ErcSet *ercs, Bias bias, const Bits *faithfulness,
-                const Run *run, GError **error);
+/* Each constraint's stratum, from 0. Under a bias, those outside `faithfulness` are markedness. */
+size_t *demote(const System *system, const ErcSet *ercs, Bias bias, const Bits *faithfulness,
+               const Run *run, GError **error);
 
 /* By its definition or, for a typed or read column, by a name such as Max, Dep, Ident or Faith. */
 bool constraint_is_faithfulness(const Column *column);

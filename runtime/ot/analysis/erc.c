@@ -1,6 +1,5 @@
 #include "ot/analysis/erc.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 ErcSet *erc_set_new(size_t n_constraints) {
@@ -121,32 +120,31 @@ bool erc_set_entails(const ErcSet *set, const Bits *w, const Bits *l) {
     return !bits_meet(placed, l, set->words);
 }
 
-typedef struct {
-    size_t erc, n_w, n_l;
-} Strength;
-
-static int compare_strengths(const void *left, const void *right) {
-    const Strength *a = left;
-    const Strength *b = right;
-    if (a->n_w != b->n_w) {
-        return a->n_w < b->n_w ? -1 : 1;
+/* A stable counting sort of places by their keys, which are at most `most`. */
+static size_t *sort_places(const size_t *places, const size_t *keys, size_t count, size_t most) {
+    g_autofree size_t *starts = g_new0(size_t, most + 2);
+    for (size_t i = 0; i < count; i++) {
+        starts[keys[i] + 1]++;
     }
-    if (a->n_l != b->n_l) {
-        return a->n_l > b->n_l ? -1 : 1;
+    for (size_t key = 1; key <= most; key++) {
+        starts[key] += starts[key - 1];
     }
-    return a->erc < b->erc ? -1 : a->erc > b->erc;
+    size_t *sorted = g_new0(size_t, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        size_t place = places == NULL ? i : places[i];
+        sorted[starts[keys[place]]++] = place;
+    }
+    return sorted;
 }
 
 size_t *erc_set_by_strength(const ErcSet *set) {
-    g_autofree Strength *strengths = g_new(Strength, set->count + 1);
+    g_autofree size_t *keys = g_new0(size_t, set->count + 1);
     for (size_t i = 0; i < set->count; i++) {
-        strengths[i] = (Strength){i, bits_count(erc_w(set, i), set->words),
-                                  bits_count(erc_l(set, i), set->words)};
+        keys[i] = set->n_constraints - bits_count(erc_l(set, i), set->words);
     }
-    qsort(strengths, set->count, sizeof *strengths, compare_strengths);
-    size_t *places = g_new(size_t, set->count + 1);
+    g_autofree size_t *by_l = sort_places(NULL, keys, set->count, set->n_constraints);
     for (size_t i = 0; i < set->count; i++) {
-        places[i] = strengths[i].erc;
+        keys[i] = bits_count(erc_w(set, i), set->words);
     }
-    return places;
+    return sort_places(by_l, keys, set->count, set->n_constraints);
 }

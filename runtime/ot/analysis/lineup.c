@@ -57,6 +57,7 @@ static GPtrArray *gather_contests(Lineup *lineup, GError **error) {
         if (!g_hash_table_contains(places, marks)) {
             g_hash_table_insert(places, marks, GSIZE_TO_POINTER(contests->len));
             g_ptr_array_add(contests, g_bytes_ref(marks));
+            g_array_append_val(lineup->spokesmen, t);
         }
         lineup->field_of[t] = GPOINTER_TO_SIZE(g_hash_table_lookup(places, marks));
     }
@@ -140,6 +141,7 @@ Lineup *lineup_new(const System *system, GError **error) {
     lineup->system = system_ref(system);
     lineup->contenders = g_ptr_array_new_with_free_func((GDestroyNotify)contenders_free);
     lineup->field_of = g_new(size_t, system->n_tableaux);
+    lineup->spokesmen = g_array_new(false, false, sizeof(size_t));
     lineup->fields = g_array_new(false, false, sizeof(Field));
     g_array_set_clear_func(lineup->fields, field_clear);
     g_autoptr(GPtrArray) contests = gather_contests(lineup, error);
@@ -161,6 +163,7 @@ void lineup_free(Lineup *lineup) {
     system_unref(lineup->system);
     g_ptr_array_unref(lineup->contenders);
     g_array_unref(lineup->fields);
+    g_array_unref(lineup->spokesmen);
     g_clear_pointer(&lineup->stack, tableau_unref);
     g_free(lineup->field_of);
     g_free(lineup->everyone);
@@ -214,6 +217,14 @@ bool lineup_is_excluded(const Lineup *lineup, const Bits *survivors) {
         }
     }
     return false;
+}
+
+void lineup_choose(const Lineup *lineup, Bits *survivors, size_t tableau, size_t class) {
+    const Field *field = field_at_index(lineup, lineup->field_of[tableau]);
+    for (size_t w = 0; w < field->sieve->words; w++) {
+        survivors[field->word + w] &= ~(field->sieve->everyone[w] << field->shift);
+    }
+    bits_add(survivors + field->word, field->shift + class);
 }
 
 size_t lineup_survivor(const Lineup *lineup, const Bits *survivors, size_t tableau) {

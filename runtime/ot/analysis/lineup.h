@@ -19,6 +19,7 @@ typedef struct {
     GPtrArray *contenders; /* Contenders, per tableau */
     size_t *field_of;      /* per tableau; NOT_FOUND if it has just one class of contenders */
     GArray *fields;        /* Field; the disjunctions' come first */
+    GArray *spokesmen;     /* size_t: for each field after those, the first tableau that has it */
     Tableau *stack;        /* the marks of all the fields, one below another */
 
     size_t words;
@@ -37,6 +38,9 @@ bool lineup_filter(const Lineup *lineup, size_t column, const Bits *survivors, B
                    size_t *work);
 
 bool lineup_is_excluded(const Lineup *lineup, const Bits *survivors);
+
+/* Makes one class of the tableau's contenders its only survivor. It has a field. */
+void lineup_choose(const Lineup *lineup, Bits *survivors, size_t tableau, size_t class);
 
 /* The first class of the tableau's contenders that survives. */
 size_t lineup_survivor(const Lineup *lineup, const Bits *survivors, size_t tableau);

@@ -47,8 +47,9 @@ bool search_admits(const Search *search, Fit fit);
 /* Of rankings that predict the same, one with the fewest strata is kept. */
 void search_offer(Search *search, const Finalist *finalist);
 
-/* Hill climbing from seeded starting points, until they stop paying or the budget is spent. */
-bool search_locally(Search *search, GError **error);
+/* Hill climbing from `hint`, if it has strata, and from seeded starting points, until they stop
+ * paying or the budget is spent. */
+bool search_locally(Search *search, const Hierarchy *hint, GError **error);
 
 /* Branch and bound over every stratified ranking; not complete if the budget is spent first. */
 bool search_exhaustively(Search *search, bool *is_complete, GError **error);

@@ -2,6 +2,8 @@
  * when it reaches probabilities and survivors that another has reached with no more strata. */
 #include "ot/analysis/search.h"
 
+#include <math.h>
+
 typedef struct {
     Search *search;
     Hierarchy hierarchy;
@@ -79,7 +81,7 @@ static bool is_new(Descent *descent, const Node *node, Bits unplaced) {
     }
     g_hash_table_insert(descent->reached, g_memdup2(&state, sizeof state),
                         GSIZE_TO_POINTER(descent->hierarchy.count + 1));
-    descent->search->stages->work += 20;
+    descent->search->stages->work += 100; /* which keeps the table small too */
     return true;
 }
 
@@ -105,6 +107,10 @@ static bool try_strata(Descent *descent, const Node *node, Bits unplaced, Bits c
     size_t depth = hierarchy->count;
     g_autofree const Stage **open = g_new(const Stage *, node->n_open);
     Node child = {.open = open};
+    /* Each choice of stratum is at least one step, so a hopeless search need not begin. */
+    if (ldexp(1, __builtin_popcountll(choices)) > (double)search->budget) {
+        search->budget = 0;
+    }
     for (Bits stratum = choices & -choices; stratum != 0 && stratum != node->live;
          stratum = (stratum - choices) & choices) {
         if (search_is_spent(search)) {

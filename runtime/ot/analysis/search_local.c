@@ -153,7 +153,7 @@ static void shake(Hierarchy *hierarchy, const Climb *climb) {
     }
 }
 
-bool search_locally(Search *search, GError **error) {
+bool search_locally(Search *search, const Hierarchy *hint, GError **error) {
     size_t n_samples = search->stages->roots->len;
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)run_seed(search->stages->run, 0));
     g_autofree size_t *samples = g_new(size_t, n_samples);
@@ -165,7 +165,8 @@ bool search_locally(Search *search, GError **error) {
     }
     Hierarchy flattest = {0};
     search_complete(search, &flattest, search->everything);
-    if (!climb_from(&flattest, &climb, error)) {
+    if ((hint->count > 0 && !climb_from(hint, &climb, error)) ||
+        !climb_from(&flattest, &climb, error)) {
         return false;
     }
     for (size_t idle = 0; flattest.count > 0 && idle < PATIENCE && !search_is_spent(search);) {

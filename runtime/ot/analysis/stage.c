@@ -10,6 +10,9 @@
 #include "ot/analysis/outputs.h"
 #include "ot/exact.h"
 
+/* The work allowed for scoring the ranking in which all constraints are free. */
+enum { ROOT_BUDGET = 200000000 };
+
 typedef struct {
     Tableau *tableau;  /* its contenders */
     size_t *output_of; /* per contender */
@@ -228,15 +231,17 @@ static bool evaluate(Stage *stage, Stages *stages, GError **error) {
         }
     }
     g_autoptr(Order) order = order_new_strata(strata, tableau->columns, tableau->n_columns);
-    Number *probabilities = numbers_new(tableau->n_candidates);
-    bool ok = exact_probabilities(probabilities, tableau, order, stages->run, error);
-    if (ok) {
-        describe(stage, stages, placed, probabilities);
+    g_autoptr(Solution) solution = exact_solve(tableau, order, stages->run, error);
+    if (solution == NULL) {
+        return false;
     }
+    Number *probabilities = numbers_new(tableau->n_candidates);
+    solution_probabilities(probabilities, solution, tableau->n_candidates);
+    describe(stage, stages, placed, probabilities);
     numbers_free(probabilities, tableau->n_candidates);
-    size_t rows = tableau->n_candidates;
-    stages->work += 200 + rows * rows * (size_t)__builtin_popcountll(placed | stage->live) * 2;
-    return ok;
+    stages->work +=
+        200 + (5 * tableau->n_candidates + 2 * solution->n_states) * stages->n_constraints;
+    return true;
 }
 
 static guint stage_hash(const void *key) {
@@ -266,6 +271,12 @@ Stages *stages_new(const System *system, Run *run, GError **error) {
         g_ptr_array_add(stages->roots, root);
         if (!evaluate(root, stages, error)) {
             return NULL;
+        }
+        if (stages->work > ROOT_BUDGET) {
+            return REFUSE_NULL(error,
+                               "exact probabilities under even one ranking take too long here "
+                               "for a search; rcd() finds strata for data that do not vary, "
+                               "and maxent() fits variation");
         }
     }
     return g_steal_pointer(&stages);

@@ -164,6 +164,7 @@ System *system_new(const Tableau *const *tableaux, size_t n_tableaux, const Rank
     system->heading = make_heading(&all, prior, disjunctions);
     system->constraints = system->heading->columns;
     system->n_constraints = system->heading->n_columns;
+    system->wording = wording_new(system->constraints, system->n_constraints);
     system->uneven = all.uneven;
     system->disjunctions = erc_set_new(system->n_constraints);
     system->premises = erc_set_new(system->n_constraints);
@@ -191,6 +192,7 @@ static void system_clear(void *data) {
     }
     g_free(system->tableaux);
     tableau_unref(system->heading);
+    wording_free(system->wording);
     g_clear_pointer(&system->prior, ranking_unref);
     erc_set_free(system->disjunctions);
     erc_set_free(system->premises);

@@ -2,7 +2,7 @@
  * by name; one that a tableau lacks, or has no copies of, gives no marks there. */
 #pragma once
 
-#include "ot/analysis/erc.h"
+#include "ot/analysis/phrase.h"
 #include "ot/ranking.h"
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     ErcSet *premises;     /* both of them */
 
     Tableau *heading; /* owns the constraints */
+    Wording *wording;
 } System;
 
 /* `disjunctions` are over the names of `prior`; either may be NULL. */

@@ -5,7 +5,7 @@
 #include "ot/analysis/basis.h"
 #include "ot/analysis/contenders.h"
 
-/* In ERCs read, over all the checks: some ten seconds. */
+/* In ERCs read, over all the checks: a few seconds. */
 static const size_t T_ORDER_BUDGET = 2000000000;
 
 /* A class of contenders that the premises allow to win. */
@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const System *system;
+    const Run *run;
     GPtrArray *options;   /* per tableau: a GArray of Option */
     GPtrArray *universal; /* per tableau: the labels (a GPtrArray) that all its options have */
     GPtrArray *found;     /* per tableau: a GArray of Implication */
@@ -28,8 +29,20 @@ static void option_clear(void *data) {
     erc_set_free(option->demands);
 }
 
-static GArray *find_options(const System *system, const Tableau *tableau, const Run *run,
-                            GError **error) {
+/* One message serves both limits, since the threads may meet either first. */
+static bool refuse(GError **error) {
+    return REFUSE(error,
+                  "the T-order has more than %d implications, or too many pairs of contenders "
+                  "to compare; use fewer inputs or candidates",
+                  IMPLICATION_LIMIT);
+}
+
+static bool spend(Search *search, size_t work, GError **error) {
+    return (atomic_fetch_add(&search->work, work) + work <= T_ORDER_BUDGET || refuse(error)) &&
+           run_continues(search->run, error);
+}
+
+static GArray *find_options(Search *search, const Tableau *tableau, GError **error) {
     g_autoptr(Contenders) contenders = contenders_new(tableau, error);
     if (contenders == NULL) {
         return NULL;
@@ -38,17 +51,20 @@ static GArray *find_options(const System *system, const Tableau *tableau, const 
     g_autoptr(GArray) options = g_array_new(false, false, sizeof(Option));
     g_array_set_clear_func(options, option_clear);
     for (size_t k = 0; k < contenders->count; k++) {
-        g_autoptr(ErcSet) ercs = erc_set_copy(system->premises);
+        g_autoptr(ErcSet) ercs = erc_set_copy(search->system->premises);
         contenders_add_ercs(ercs, contenders, tableau, contenders->firsts[k]);
         if (!erc_set_is_consistent(ercs)) {
             continue;
         }
-        Option option = {.demands = erc_set_reduce(ercs, run, error)};
+        Option option = {.demands = erc_set_reduce(ercs, search->run, error)};
         if (option.demands == NULL) {
             return NULL;
         }
         option.labels = g_ptr_array_ref(g_ptr_array_index(labels, k));
         g_array_append_val(options, option);
+        if (!spend(search, ercs->count * (option.demands->count + 8) * ercs->words, error)) {
+            return NULL;
+        }
     }
     return g_steal_pointer(&options);
 }
@@ -131,15 +147,10 @@ static bool add_implications(Search *search, Mapping antecedent, GError **error)
         }
     }
     atomic_fetch_add(&search->n_found, found->len - n_before);
-    atomic_fetch_add(&search->work, trial.work);
-    if (atomic_load(&search->n_found) > IMPLICATION_LIMIT ||
-        atomic_load(&search->work) > T_ORDER_BUDGET) {
-        return REFUSE(error,
-                      "the T-order has more than %d implications, or too many pairs of mappings "
-                      "to compare; use fewer inputs",
-                      IMPLICATION_LIMIT);
+    if (atomic_load(&search->n_found) > IMPLICATION_LIMIT) {
+        return refuse(error);
     }
-    return true;
+    return spend(search, trial.work, error);
 }
 
 static bool search_tableau(void *data, size_t t, unsigned worker, GError **error) {
@@ -163,9 +174,14 @@ GArray *t_order_new(const System *system, size_t *n_universal, Run *run, GError 
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GPtrArray) universal =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    Search search = {
+        .system = system, .run = run, .options = options, .universal = universal, .found = found};
     *n_universal = 0;
+    if (system->n_tableaux < 2) {
+        return g_array_new(false, false, sizeof(Implication));
+    }
     for (size_t t = 0; t < system->n_tableaux; t++) {
-        GArray *own = find_options(system, system->tableaux[t], run, error);
+        GArray *own = find_options(&search, system->tableaux[t], error);
         if (own == NULL) {
             return NULL;
         }
@@ -178,7 +194,6 @@ GArray *t_order_new(const System *system, size_t *n_universal, Run *run, GError 
         g_ptr_array_add(universal, common);
         g_ptr_array_add(found, g_array_new(false, false, sizeof(Implication)));
     }
-    Search search = {.system = system, .options = options, .universal = universal, .found = found};
     if (!run_parallel(run, "T-order", system->n_tableaux, search_tableau, &search, error)) {
         return NULL;
     }

@@ -31,12 +31,21 @@ static bool filter(void *data, size_t column, const Bits *survivors, Bits *best)
            lineup_filter(survey->typology->lineup, column, survivors, best, &survey->work);
 }
 
+static Survey survey_new(Typology *typology, size_t limit) {
+    return (Survey){typology, limit, 0, LEAST_WORK + WORK_PER_LANGUAGE * MIN(limit, UINT32_MAX)};
+}
+
+static bool is_within_budget(const Survey *survey, GError **error) {
+    return survey->work <= survey->budget ||
+           REFUSE(error, "the typology needs more work than its limit of %zu languages allows",
+                  survey->limit);
+}
+
 static bool visit(void *data, const Bits *survivors, mpq_srcptr share, GError **error) {
     const Survey *survey = data;
     Typology *typology = survey->typology;
-    if (survey->work > survey->budget) {
-        return REFUSE(error, "the typology needs more work than its limit of %zu languages allows",
-                      survey->limit);
+    if (!is_within_budget(survey, error)) {
+        return false;
     }
     if (lineup_is_excluded(typology->lineup, survivors)) {
         mpq_sub(typology->share, typology->share, share);
@@ -58,13 +67,13 @@ static Order *system_order(const System *system, GError **error) {
     return order_new(system->prior, system->constraints, system->n_constraints, error);
 }
 
-static bool find_languages(Typology *typology, size_t limit, Run *run, GError **error) {
+static bool measure_languages(Typology *typology, size_t limit, Run *run, GError **error) {
     const Lineup *lineup = typology->lineup;
     g_autoptr(Order) order = system_order(lineup->system, error);
     if (order == NULL) {
         return false;
     }
-    Survey survey = {typology, limit, 0, LEAST_WORK + WORK_PER_LANGUAGE * MIN(limit, UINT32_MAX)};
+    Survey survey = survey_new(typology, limit);
     if (lineup->fields->len == 0) {
         return visit(&survey, lineup->everyone, typology->share, error);
     }
@@ -81,6 +90,54 @@ static bool find_languages(Typology *typology, size_t limit, Run *run, GError **
                  .visit = visit,
                  .data = &survey};
     return walk_orders(&walk, run, error);
+}
+
+/* How far the listing has got at one tableau. */
+typedef struct {
+    size_t next;   /* class to try */
+    size_t n_ercs; /* from the tableaux before it */
+} Turn;
+
+/* Moves on to the next class that can win along with the earlier choices, if there is one. */
+static bool take_turn(Survey *survey, Turn *turn, size_t t, ErcSet *ercs, Bits *survivors) {
+    const Lineup *lineup = survey->typology->lineup;
+    const Contenders *contenders = g_ptr_array_index(lineup->contenders, t);
+    for (; turn->next < contenders->count; turn->next++) {
+        ercs->count = turn->n_ercs;
+        contenders_add_ercs(ercs, contenders, lineup->system->tableaux[t],
+                            contenders->firsts[turn->next]);
+        survey->work += ercs->count * ercs->words / 2 + 4 * contenders->count;
+        if (erc_set_is_consistent(ercs)) {
+            lineup_choose(lineup, survivors, t, turn->next++);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool list_languages(Typology *typology, size_t limit, const Run *run, GError **error) {
+    const Lineup *lineup = typology->lineup;
+    size_t n_turns = lineup->spokesmen->len;
+    Survey survey = survey_new(typology, limit);
+    g_autoptr(ErcSet) ercs = erc_set_copy(lineup->system->premises);
+    g_autofree Bits *survivors = g_memdup2(lineup->everyone, lineup->words * sizeof(Bits));
+    g_autofree Turn *turns = g_new0(Turn, n_turns + 1);
+    g_auto(Ratio) zero;
+    mpq_init(zero);
+    turns[0].n_ercs = ercs->count;
+    for (size_t depth = 0; run_continues(run, error) && is_within_budget(&survey, error);) {
+        if (depth == n_turns && !visit(&survey, survivors, zero, error)) {
+            return false;
+        }
+        if (depth < n_turns &&
+            take_turn(&survey, &turns[depth], g_array_index(lineup->spokesmen, size_t, depth), ercs,
+                      survivors)) {
+            turns[++depth] = (Turn){0, ercs->count};
+        } else if (depth-- == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Larger first; then by the first tableau in which they differ, earlier candidates first. */
@@ -195,13 +252,7 @@ static void language_clear(void *language) {
     mpq_clear(((Language *)language)->volume);
 }
 
-Typology *typology_new(const System *system, Grain grain, size_t limit, Run *run, GError **error) {
-    if (system->uneven != NOT_FOUND) {
-        return FAIL_NULL(error,
-                         "\"%s\" has different numbers of copies in different tableaux, so they "
-                         "have no total orders in common",
-                         system->constraints[system->uneven].name);
-    }
+static Typology *start(const System *system, GError **error) {
     g_autoptr(Typology) typology = g_atomic_rc_box_new0(Typology);
     mpq_init(typology->share);
     mpq_set_ui(typology->share, 1, 1);
@@ -209,7 +260,26 @@ Typology *typology_new(const System *system, Grain grain, size_t limit, Run *run
     typology->languages = g_array_new(false, false, sizeof(Language));
     g_array_set_clear_func(typology->languages, language_clear);
     typology->lineup = lineup_new(system, error);
-    if (typology->lineup == NULL || !find_languages(typology, limit, run, error)) {
+    return typology->lineup == NULL ? NULL : g_steal_pointer(&typology);
+}
+
+static Typology *finish(Typology *typology, Grain grain) {
+    sort_languages(typology);
+    if (grain == BY_LABEL) {
+        merge_by_label(typology);
+    }
+    return typology;
+}
+
+Typology *typology_new(const System *system, Grain grain, size_t limit, Run *run, GError **error) {
+    if (system->uneven != NOT_FOUND) {
+        return FAIL_NULL(error,
+                         "\"%s\" has different numbers of copies in different tableaux, so they "
+                         "have no total orders in common; volumes: false lists the languages",
+                         system->constraints[system->uneven].name);
+    }
+    g_autoptr(Typology) typology = start(system, error);
+    if (typology == NULL || !measure_languages(typology, limit, run, error)) {
         return NULL;
     }
     for (size_t i = 0; system->disjunctions->count > 0 && i < typology->languages->len; i++) {
@@ -219,11 +289,16 @@ Typology *typology_new(const System *system, Grain grain, size_t limit, Run *run
     if (run->verify && system->disjunctions->count == 0 && !verify_volumes(typology, run, error)) {
         return NULL;
     }
-    sort_languages(typology);
-    if (grain == BY_LABEL) {
-        merge_by_label(typology);
+    return finish(g_steal_pointer(&typology), grain);
+}
+
+Typology *typology_new_unmeasured(const System *system, Grain grain, size_t limit, Run *run,
+                                  GError **error) {
+    g_autoptr(Typology) typology = start(system, error);
+    if (typology == NULL || !list_languages(typology, limit, run, error)) {
+        return NULL;
     }
-    return g_steal_pointer(&typology);
+    return finish(g_steal_pointer(&typology), grain);
 }
 
 Typology *typology_ref(const Typology *typology) {
@@ -262,15 +337,11 @@ void typology_marginals(Number *probabilities, const Typology *typology, size_t 
 ErcSet *typology_ercs(const Typology *typology, size_t language) {
     const Lineup *lineup = typology->lineup;
     ErcSet *set = erc_set_copy(lineup->system->premises);
-    /* Fields are numbered as they first occur, and one tableau speaks for all that share one. */
-    size_t field = lineup->system->disjunctions->count;
-    for (size_t t = 0; t < lineup->system->n_tableaux; t++) {
-        if (lineup->field_of[t] == field) {
-            const Contenders *contenders = g_ptr_array_index(lineup->contenders, t);
-            contenders_add_ercs(set, contenders, lineup->system->tableaux[t],
-                                contenders->firsts[typology_winner(typology, language, t)]);
-            field++;
-        }
+    for (size_t i = 0; i < lineup->spokesmen->len; i++) {
+        size_t t = g_array_index(lineup->spokesmen, size_t, i);
+        const Contenders *contenders = g_ptr_array_index(lineup->contenders, t);
+        contenders_add_ercs(set, contenders, lineup->system->tableaux[t],
+                            contenders->firsts[typology_winner(typology, language, t)]);
     }
     return set;
 }

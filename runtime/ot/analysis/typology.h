@@ -25,6 +25,12 @@ typedef struct {
 /* By label, a language has the classes of its structural variant with the most volume.
  * Refuses more than `limit` languages, and work out of proportion to that many. */
 Typology *typology_new(const System *system, Grain grain, size_t limit, Run *run, GError **error);
+
+/* The same with every volume left 0, by extending consistent choices of winners one tableau at a
+ * time. It needs no states, and so reaches sparse systems whose orders cannot be counted. */
+Typology *typology_new_unmeasured(const System *system, Grain grain, size_t limit, Run *run,
+                                  GError **error);
+
 Typology *typology_ref(const Typology *typology);
 void typology_unref(Typology *typology);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Typology, typology_unref)
