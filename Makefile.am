@@ -34,7 +34,7 @@ EXTRA_PROGRAMS =
 BENCH_TOOLS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = bootstrap README.md CHANGELOG.md doc examples stdlib
+EXTRA_DIST = bootstrap stdlib $(DOCUMENTS)
 
 include runtime/base/local.am
 include runtime/lexicon/local.am
@@ -54,3 +54,14 @@ include tests/local.am
 .PHONY: print-cppflags
 print-cppflags:
 	@echo $(AM_CPPFLAGS) $(CPPFLAGS)
+
+dist_man_MANS = doc/proportio.1
+DOCUMENTS = README.md CHANGELOG.md COPYING doc editors examples
+
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(docdir)"
+	cd $(srcdir) && cp -R $(DOCUMENTS) "$(DESTDIR)$(docdir)"
+	chmod -R u+w,a+rX "$(DESTDIR)$(docdir)"
+
+uninstall-local:
+	for each in $(DOCUMENTS); do rm -rf "$(DESTDIR)$(docdir)/$$each"; done

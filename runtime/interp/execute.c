@@ -205,24 +205,17 @@ static Flow execute_show(Frame *frame, const Node *node) {
     return flow;
 }
 
-/* In a file, a value that goes nowhere is a slip: a forgotten `show`, or an operator that starts a
- * line and was meant to continue the one before. */
+/* A call shows what it gives, if anything. In a file any other bare value is a slip: a forgotten
+ * `return`, or an operator that starts a line and was meant to continue the one before. */
 static Flow execute_bare_value(Frame *frame, const Node *node) {
     const Node *expression = node->children[0];
-    bool is_shown = frame->unit->shows_bare_values && !frame->function;
-    bool is_call = expression->kind == NODE_CALL && (expression->children[0]->kind != NODE_GLOBAL ||
-                                                     *expression->children[0]->name != '`');
-    if (!is_shown && !is_call) {
-        return flow_from(frame, node,
-                         FAIL(frame->error,
-                              "nothing is done with this value; start the line with %s, or end the "
-                              "line before with the operator that continues it",
-                              frame->function ? "return" : "show or let"));
+    bool is_call = expression->kind == NODE_CALL && (expression->children[0]->kind != NODE_GLOBAL || *expression->children[0]->name != '`');
+    if (!is_call && (frame->function || !frame->unit->shows_bare_values)) {
+        return flow_from(frame, node, FAIL(frame->error, "nothing is done with this value; start the line with %s, or end the line before with the operator that continues it",
+                                           frame->function ? "return" : "show or let"));
     }
     g_autoptr(Value) value = evaluate(frame, expression);
-    return flow_from(
-        frame, node,
-        value && (!is_shown || (is_call && value_is_none(value)) || show_value(frame, value)));
+    return flow_from(frame, node, value && ((is_call && value_is_none(value)) || show_value(frame, value)));
 }
 
 static Flow execute_use_statement(Frame *frame, const Node *node) {
