@@ -166,21 +166,32 @@ static const Value *first_argument(const Builtin *builtin, const Arguments *argu
     return NULL;
 }
 
+static bool takes_so_many(const Builtin *builtin, size_t count) {
+    return count == 0 || (count <= PARAMETER_LIMIT && builtin->parameters[count - 1].name);
+}
+
+/* The first that takes the first argument and has room for the rest; failing that, one that will
+ * say what is wrong. */
 static Overload *choose(const FunctionValue *builtins, const Arguments *arguments, GError **error) {
     const GPtrArray *overloads = builtins->overloads;
     if (overloads->len == 1) {
         return overloads->pdata[0];
     }
     const Value *first = NULL;
+    Overload *too_narrow = NULL;
     for (guint i = 0; i < overloads->len; i++) {
-        const Value *argument = first_argument(builtins_get(builtins, i), arguments);
-        if (argument && parameter_takes(&builtins_get(builtins, i)->parameters[0], argument)) {
-            return overloads->pdata[i];
+        const Builtin *builtin = builtins_get(builtins, i);
+        const Value *argument = first_argument(builtin, arguments);
+        if (argument && parameter_takes(&builtin->parameters[0], argument)) {
+            if (takes_so_many(builtin, arguments->count)) {
+                return overloads->pdata[i];
+            }
+            too_narrow = overloads->pdata[i];
         }
         first = first ? first : argument;
     }
-    if (!first) {
-        return overloads->pdata[0];
+    if (too_narrow || !first) {
+        return too_narrow ? too_narrow : overloads->pdata[0];
     }
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
     for (guint i = 0; i < overloads->len; i++) {

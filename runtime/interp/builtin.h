@@ -1,7 +1,8 @@
 /* Library functions written in C. They are declared in tables, which drive argument checks,
  * defaults, suggestions, help() and the test that each has an entry in the manual.
  *
- * Several builtins may share a name: a call goes to the first that accepts its first argument.
+ * Several builtins may share a name: a call goes to the first that takes its first argument and
+ * has room for the rest.
  * Syntax that belongs to linguistics reaches the library as calls too; see syntax.h. */
 #pragma once
 

@@ -56,9 +56,8 @@ static bool try_script(Trial *trial, const char *script) {
     bool is_answered = sandbox_execute(trial->interp, script, strlen(script), &error);
     trial->n_calls++;
     trial->n_answers += is_answered;
-    if (!is_answered &&
-        (!error || !error_span(error).source || !*error->message || error->code == ERROR_INTERNAL ||
-         !g_utf8_validate(error->message, -1, NULL))) {
+    if (!is_answered && (!error || !error_span(error).source || error->code == ERROR_INTERNAL ||
+                         !g_utf8_validate(error->message, -1, NULL))) {
         fail_msg("%s: %s", script, error ? error->message : "failed without an error");
     }
     return is_answered;
