@@ -188,6 +188,7 @@ static bool solve_arrivals(const Walker *walker, Run *run, GError **error) {
             return false;
         }
         walker->solution->n_states += below->n_states;
+        walker->solution->steps += below->steps;
         for (size_t row = 0; row < below->n_classes; row++) {
             mpq_mul(share, arrival->share, below->chances[row].ratio);
             mpq_add(chance_of(walker, rest.rows[row]), chance_of(walker, rest.rows[row]), share);
@@ -233,12 +234,13 @@ static bool walk_directly(Solution *solution, const Contest *contest, const Siev
                  .step_limit = BRIEF_WALK_STEPS};
     solution->method = METHOD_WALK;
     if (!walk_orders(&walk, run, NULL)) {
+        solution->steps = BRIEF_WALK_STEPS;
         if (n_top < contest->n_deciders && top_leaves_few(&walker, walk, n_top, run)) {
             return solve_arrivals(&walker, run, error);
         }
         if (sieve->n_rows >= MANY_ROWS && deciders[n_top - 1].group == deciders[0].group &&
             sparse_applies(sieve, deciders, n_top) &&
-            !(starts = sparse_starts(sieve, deciders, n_top, run, error))) {
+            !(starts = sparse_starts(sieve, deciders, n_top, &solution->steps, run, error))) {
             return false;
         }
         walk.starts = starts;

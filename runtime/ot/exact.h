@@ -27,6 +27,7 @@ typedef struct {
     size_t n_outranked; /* candidates that lose to constraints ranked above all others */
     size_t n_bounded;   /* candidates dropped as harmonically bounded */
     size_t n_states;    /* walk */
+    uint64_t steps;     /* walk: the work that went before those states (see budget.h) */
 
     /* Walk: a column that keeps Anttila's theorem from applying, by its rank or else its marks. */
     size_t obstacle;

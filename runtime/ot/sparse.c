@@ -284,8 +284,8 @@ bool sparse_applies(const Sieve *sieve, const Decider *deciders, size_t count) {
            set_count(marked) == sieve->n_rows && whole_copies(copies, deciders, count) > 0;
 }
 
-GArray *sparse_starts(const Sieve *sieve, const Decider *deciders, size_t count, Run *run,
-                      GError **error) {
+GArray *sparse_starts(const Sieve *sieve, const Decider *deciders, size_t count, uint64_t *steps,
+                      Run *run, GError **error) {
     g_auto(Budget) budget = {.run = run};
     g_autoptr(GHashTable) known = g_hash_table_new_full(chance_hash, chance_equal, g_free, NULL);
     g_autoptr(GArray) starts = starts_new();
@@ -311,5 +311,6 @@ GArray *sparse_starts(const Sieve *sieve, const Decider *deciders, size_t count,
     }
     numbers_free(clocks.shares, clocks.total + 1);
     mpz_clear(clocks.unit);
+    *steps += budget.steps;
     return ok ? g_steal_pointer(&starts) : NULL;
 }

@@ -16,6 +16,7 @@
  * sparse enough, and leave no row unmarked. */
 bool sparse_applies(const Sieve *sieve, const Decider *deciders, size_t count);
 
-/* The starts (Start) for a walk that has the same outcome as one from all the rows. */
-GArray *sparse_starts(const Sieve *sieve, const Decider *deciders, size_t count, Run *run,
-                      GError **error);
+/* The starts (Start) for a walk that has the same outcome as one from all the rows. Adds its
+ * work to `steps`. */
+GArray *sparse_starts(const Sieve *sieve, const Decider *deciders, size_t count, uint64_t *steps,
+                      Run *run, GError **error);

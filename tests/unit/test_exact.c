@@ -259,7 +259,7 @@ static void the_head_start_changes_nothing(G_GNUC_UNUSED void **state) {
         Walk walk = {order,        deciders,         COLUMNS,        sieve->everyone,
                      sieve->words, .filter = filter, .visit = enter, .data = &ledger};
         assert_true(walk_orders(&walk, run, NULL));
-        g_autoptr(GArray) starts = sparse_starts(sieve, deciders, TOP, run, NULL);
+        g_autoptr(GArray) starts = sparse_starts(sieve, deciders, TOP, &(uint64_t){0}, run, NULL);
         walk.starts = starts;
         ledger.sign = -1;
         assert_true(walk_orders(&walk, run, NULL));

@@ -7,11 +7,7 @@ Value *like_argument(const Value *list, const Value *argument) {
 }
 
 static bool is_same_prior(const Grammar *a, const Grammar *b) {
-    if (a == b || a == NULL || b == NULL) {
-        return a == b;
-    }
-    return grammar_as_ranking(a) != NULL && grammar_as_ranking(b) != NULL &&
-           ranking_equal(grammar_as_ranking(a), grammar_as_ranking(b));
+    return a == NULL || b == NULL ? a == b : grammar_type.equal(a, b);
 }
 
 System *system_from_value(const Value *value, GError **error) {

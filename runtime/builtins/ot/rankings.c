@@ -26,7 +26,8 @@ static Doc *grammar_to_phrase(void *self, G_GNUC_UNUSED Interp *interp,
 
 bool grammars_equal(const void *self, const void *other) {
     const Ranking *a = grammar_as_ranking(simplest(self)), *b = grammar_as_ranking(simplest(other));
-    return self == other || (a && b && ranking_equal(a, b));
+    return self == other || (a && b && ranking_equal(a, b)) ||
+           (self && other && conditions_equal(self, other));
 }
 
 const ObjectType grammar_type = {

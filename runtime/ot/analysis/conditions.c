@@ -77,6 +77,40 @@ const ErcSet *conditions_disjunctions(const Grammar *grammar) {
     return grammar->type == &conditions_grammar ? worked_out(grammar)->disjunctions : NULL;
 }
 
+static bool have_same_names(const Conditions *a, const Bits *in_a, const Conditions *b,
+                            const Bits *in_b) {
+    BITS_FOR_EACH(j, in_a, a->disjunctions->words) {
+        size_t place = ranking_find(b->order, ranking_name(a->order, j));
+        if (place == NOT_FOUND || !bits_has(in_b, place)) {
+            return false;
+        }
+    }
+    return bits_count(in_a, a->disjunctions->words) == bits_count(in_b, b->disjunctions->words);
+}
+
+static bool has_disjunction(const Conditions *conditions, const Conditions *other, size_t erc) {
+    const ErcSet *own = conditions->disjunctions;
+    for (size_t i = 0; i < own->count; i++) {
+        if (have_same_names(conditions, erc_w(own, i), other, erc_w(other->disjunctions, erc)) &&
+            have_same_names(conditions, erc_l(own, i), other, erc_l(other->disjunctions, erc))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A skeletal basis is unique, so equivalent conditions have the very same disjunctions. */
+bool conditions_equal(const Grammar *a, const Grammar *b) {
+    const ErcSet *of_a = conditions_disjunctions(a);
+    const ErcSet *of_b = conditions_disjunctions(b);
+    bool is_equal = of_a != NULL && of_b != NULL && of_a->count == of_b->count &&
+                    ranking_equal(conditions_order(a), conditions_order(b));
+    for (size_t i = 0; is_equal && i < of_b->count; i++) {
+        is_equal = has_disjunction(worked_out(a), worked_out(b), i);
+    }
+    return is_equal;
+}
+
 void conditions_add_notes(Doc *doc, const Grammar *grammar) {
     const ErcSet *disjunctions = conditions_disjunctions(grammar);
     for (size_t i = 0; disjunctions != NULL && i < disjunctions->count; i++) {

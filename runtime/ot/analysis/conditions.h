@@ -16,5 +16,8 @@ const Ranking *conditions_order(const Grammar *grammar);
 /* What the order leaves unsaid, over its names; NULL for any grammar but conditions. */
 const ErcSet *conditions_disjunctions(const Grammar *grammar);
 
+/* Whether two grammars with disjunctions have the same order and the same disjunctions. */
+bool conditions_equal(const Grammar *a, const Grammar *b);
+
 /* Adds a note for each of those. */
 void conditions_add_notes(Doc *doc, const Grammar *grammar);

@@ -241,6 +241,7 @@ static bool evaluate(Stage *stage, Stages *stages, GError **error) {
     numbers_free(probabilities, tableau->n_candidates);
     stages->work +=
         200 + (5 * tableau->n_candidates + 2 * solution->n_states) * stages->n_constraints;
+    stages->work += solution->steps / 8;
     return true;
 }
 
