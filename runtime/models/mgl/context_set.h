@@ -5,13 +5,18 @@
 
 #include "models/mgl/context.h"
 
+typedef struct {
+    RuleContext context;
+    guint32 number; /* 1 + its place, or 0 in an empty bucket */
+} ContextBucket;
+
 /* A zeroed one is empty. */
 typedef struct {
     RuleContext *items;
     size_t count;
-    guint32 *buckets; /* 1 + an item's place, or 0 */
+    ContextBucket *buckets;
     size_t n_buckets; /* in use: a power of two */
-    size_t capacity;  /* of both arrays */
+    size_t capacity;  /* in buckets; there is room for half as many items */
 } ContextSet;
 
 void context_set_empty(ContextSet *set);
@@ -19,3 +24,6 @@ void context_set_clear(ContextSet *set);
 
 /* The context's place, at the end if it is new. */
 size_t context_set_add(ContextSet *set, RuleContext context);
+
+/* Adds them in order. A large set is mostly out of the cache, and this fetches ahead. */
+void context_set_add_all(ContextSet *set, const RuleContext *contexts, size_t count);

@@ -4,7 +4,7 @@
 #include "models/mgl/phonology.h"
 #include "models/mgl/rules.h"
 
-enum { RULE_LIMIT = 5000000, JOIN_TABLE_LIMIT = 50000000 };
+enum { RULE_LIMIT = 5000000, JOIN_TABLE_LIMIT = 50000000, BATCH_SIZE = 64 };
 
 /* Generalizations and matches, for the whole job and for each pair in it. */
 #define STEP_LIMIT 2e9
@@ -91,12 +91,15 @@ static bool close_examples(Learner *learner, GError **error) {
         if (!spend(learner, 4.0 * count, error)) {
             return false;
         }
-        for (size_t j = 0; j < count; j++) {
-            RuleContext general =
-                contexts_generalize(learner->set->contexts, closure->items[j], example);
-            if (!contexts_equal(general, closure->items[j])) {
-                context_set_add(closure, general);
+        RuleContext batch[BATCH_SIZE];
+        for (size_t j = 0; j < count;) {
+            size_t n_wider = 0;
+            for (; j < count && n_wider < BATCH_SIZE; j++) {
+                batch[n_wider] =
+                    contexts_generalize(learner->set->contexts, closure->items[j], example);
+                n_wider += !contexts_equal(batch[n_wider], closure->items[j]);
             }
+            context_set_add_all(closure, batch, n_wider);
         }
         context_set_add(closure, example);
     }

@@ -3,11 +3,13 @@
  * Each change offers the output of its best rule for the target. An output's support is the
  * highest confidence behind it, and its probability is its share of the supports (Albright (13)).
  *
- *   training   pairs of forms, their changes, and the places where a change could be made
- *   context    generalizing two contexts           rules, induce   the tree of rules
- *   phonology  applying phonological rules         repairs         learning them
- *   confidence the limits on a reliability         score           impugnment; the best rules
- *   notation   writing a rule */
+ *   training       pairs of forms, their changes, and the places where a change could be made
+ *   context        generalizing two contexts
+ *   rules, induce  the tree of rules, and growing it
+ *   phonology      applying phonological rules; repairs learns them
+ *   confidence     the limits on a reliability
+ *   score          confidence, impugnment (with suspects) and the best rules for a form
+ *   notation       writing a rule */
 #pragma once
 
 #include "models/mgl/score.h"

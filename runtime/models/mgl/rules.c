@@ -5,7 +5,6 @@
 #include "models/mgl/phonology.h"
 #include "models/mgl/repairs.h"
 
-/* The most that leaving out one word takes away. */
 static Units heaviest_word(const Training *training) {
     g_autofree Units *weights = g_new0(Units, training->data->words->len);
     Units most = 0;
@@ -18,23 +17,48 @@ static Units heaviest_word(const Training *training) {
 }
 
 static int highest_first(const void *first, const void *second) {
-    float a = ((const RankedRule *)first)->ceiling;
-    float b = ((const RankedRule *)second)->ceiling;
+    float a = ((const Rule *)first)->ceiling;
+    float b = ((const Rule *)second)->ceiling;
     return (a < b) - (a > b);
+}
+
+static int highest_head_first(gconstpointer a, gconstpointer b) {
+    return highest_first(*(const Rule *const *)a, *(const Rule *const *)b);
+}
+
+static void rank_node(Rule *rules, const RuleNode *node) {
+    size_t first = node->first_rule;
+    g_autofree Rule *copy = g_memdup2(rules + first, node->n_rules * sizeof(Rule));
+    g_autoptr(GPtrArray) heads = g_ptr_array_new();
+    for (size_t i = 0; i < node->n_rules; i = copy[i].run_end - first) {
+        qsort(copy + i, copy[i].run_end - first - i, sizeof(Rule), highest_first);
+        g_ptr_array_add(heads, copy + i);
+    }
+    g_ptr_array_sort(heads, highest_head_first);
+    for (size_t i = 0, next = first; i < heads->len; i++) {
+        const Rule *head = g_ptr_array_index(heads, i);
+        size_t end = next + head->run_end - first - (head - copy);
+        for (; next < end; next++) {
+            rules[next] = *head++;
+            rules[next].run_end = end;
+        }
+    }
 }
 
 static void rank_rules(RuleSet *set, const Quantiles *lower) {
     double unit = set->training->unit;
-    double absent = heaviest_word(set->training) / unit;
-    set->ranking = g_new(RankedRule, set->rules->len);
+    double absent = set->heaviest_word / unit;
+    Rule *rules = (Rule *)(void *)set->rules->data;
     for (size_t i = 0; i < set->rules->len; i++) {
-        RuleCounts counts = rule_set_rule(set, i)->counts;
-        double ceiling = confidence_ceiling(counts.hits / unit, counts.scope / unit, absent, lower);
-        set->ranking[i] = (RankedRule){i, ceiling + FLT_EPSILON};
+        RuleCounts counts = rules[i].counts;
+        rules[i].ceiling =
+            confidence_ceiling(counts.hits / unit, counts.scope / unit, absent, lower) +
+            FLT_EPSILON;
     }
     for (size_t i = 0; i < set->nodes->len; i++) {
-        const RuleNode *node = rule_set_node(set, i);
-        qsort(set->ranking + node->first_rule, node->n_rules, sizeof(RankedRule), highest_first);
+        if (rule_set_node(set, i)->n_rules > 1) {
+            rank_node(rules, rule_set_node(set, i));
+        }
     }
 }
 
@@ -62,7 +86,9 @@ RuleSet *rule_set_learn(Training *training, const GPtrArray *phonology, GPtrArra
     if (!rule_set_induce(set, run, error)) {
         return NULL;
     }
+    set->heaviest_word = heaviest_word(training);
     rank_rules(set, lower);
+    set->shortlists = g_malloc0_n(set->rules->len, sizeof *set->shortlists);
     return g_steal_pointer(&set);
 }
 
@@ -72,8 +98,11 @@ RuleSet *rule_set_ref(const RuleSet *set) {
 
 static void rule_set_clear(void *self) {
     RuleSet *set = self;
+    for (size_t i = 0; set->shortlists != NULL && i < set->rules->len; i++) {
+        g_free(atomic_load(&set->shortlists[i]));
+    }
+    g_free(set->shortlists);
     g_array_unref(set->groups);
-    g_free(set->ranking);
     g_array_unref(set->rules);
     g_array_unref(set->nodes);
     g_clear_pointer(&set->repairs, repairs_free);

@@ -15,18 +15,15 @@ typedef struct {
     Units hits, scope;
 } RuleCounts;
 
+/* A node's rules stand in runs that share a left tail and features, so that a search can pass over
+ * a whole run. Within a run, and from the head of one run to the next, the ceilings fall. */
 typedef struct {
     RuleContext context;
     guint32 node;
     RuleCounts counts;
-    guint32 run_end; /* the next rule that has another node, left tail or features */
+    float ceiling;   /* a confidence that it cannot exceed, whichever word is left out */
+    guint32 run_end; /* the rule after its run */
 } Rule;
-
-/* A rule, and a confidence that it cannot exceed whichever word is left out. */
-typedef struct {
-    guint32 rule;
-    float ceiling;
-} RankedRule;
 
 /* The tails and features that some examples of a pattern have at a node. */
 typedef struct {
@@ -45,7 +42,7 @@ typedef struct {
     Units most_hits;               /* of any rule here or below */
 } RuleNode;
 
-/* Immutable, and safe to use from several threads. */
+/* Immutable but for a cache, and safe to use from several threads. */
 typedef struct {
     Training *training;
     Contexts *contexts;
@@ -54,8 +51,10 @@ typedef struct {
     struct Repairs *repairs; /* NULL without illicit sequences */
     GArray *nodes;           /* RuleNode: tree after tree, parents first */
     GArray *rules;           /* Rule */
-    RankedRule *ranking;     /* in the same places, but each node's from the highest ceiling down */
     GArray *groups;          /* ExampleGroup */
+    Units heaviest_word;     /* the most that leaving out one word takes away */
+
+    _Atomic(struct Shortlist *) *shortlists; /* for each rule, once asked for: see suspects.h */
 } RuleSet;
 
 /* Takes the training set. See phonology.h and repairs.h for the next two; `lower` is the level at
@@ -66,7 +65,7 @@ RuleSet *rule_set_ref(const RuleSet *set);
 void rule_set_unref(RuleSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RuleSet, rule_set_unref)
 
-/* Fills in the nodes, rules and groups, for rule_set_learn. */
+/* Fills in the nodes, groups and runs of rules, for rule_set_learn to rank. */
 bool rule_set_induce(RuleSet *set, const Run *run, GError **error);
 
 static inline const RuleNode *rule_set_node(const RuleSet *set, size_t index) {

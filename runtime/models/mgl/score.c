@@ -1,5 +1,7 @@
 #include "models/mgl/score.h"
 
+#include "models/mgl/suspects.h"
+
 Scorer *scorer_new(const RuleSet *set, const Quantiles *lower, const Quantiles *upper,
                    const Word *left_out) {
     Scorer *scorer = g_new(Scorer, 1);
@@ -77,39 +79,6 @@ static bool is_still_learnt(const Scorer *scorer, const Rule *rule) {
 
 /* Impugnment */
 
-/* Whether a rule that `general` includes could be at the node or below, if that is so of its
- * parent. */
-static bool may_include_below(const RuleSet *set, const Rule *general, const RuleNode *node) {
-    const RuleNode *own = rule_set_node(set, general->node);
-    ContextSide side = node_side(node);
-    size_t depth = node->depth[side];
-    if (depth == 0) {
-        return true;
-    }
-    if (side == SIDE_RIGHT && node->depth[SIDE_LEFT] < own->depth[SIDE_LEFT]) {
-        return false;
-    }
-    Segment segment = spot_segment(node_spot(set, node), side, depth - 1);
-    Tail tail = general->context.tails[side];
-    if (depth <= own->depth[side]) {
-        return segment == spot_segment(node_spot(set, own), side, depth - 1);
-    }
-    return depth == own->depth[side] + 1U
-               ? tail_admits(set->contexts, tail, tail_of_segment(segment, false))
-               : tail_is_open(tail);
-}
-
-/* For a rule at a node that may_include_below has led to, with literals that are no shorter. */
-static bool includes_side(const RuleSet *set, const Rule *general, const Rule *specific,
-                          ContextSide side) {
-    Tail tail = general->context.tails[side];
-    if (rule_set_node(set, specific->node)->depth[side] ==
-        rule_set_node(set, general->node)->depth[side]) {
-        return tail_includes(set->contexts, tail, specific->context.tails[side]);
-    }
-    return tail_is_open(tail) || specific->context.tails[side] == TAIL_EDGE;
-}
-
 static void impugn_by(ScoredRule *scored, Scorer *scorer, const Rule *specific) {
     RuleCounts counts = present_counts(scorer, specific);
     /* The two rules may apply at different places in a word, so the hits need not nest. */
@@ -129,68 +98,30 @@ static void impugn_by(ScoredRule *scored, Scorer *scorer, const Rule *specific) 
     }
 }
 
-static size_t root_of(const RuleSet *set, size_t pattern) {
-    size_t low = 0;
-    for (size_t high = set->nodes->len; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (rule_set_node(set, middle)->pattern < pattern) {
-            low = middle + 1;
-        } else {
-            high = middle;
+/* False if the suspects ran out before it was plain that no later one could matter. */
+static bool try_suspects(ScoredRule *scored, Scorer *scorer, const Suspect *suspects, size_t count,
+                         double floor) {
+    for (size_t i = 0; i < count; i++) {
+        if (suspects[i].floor > scored->confidence || scored->confidence < floor) {
+            return true;
         }
+        impugn_by(scored, scorer, rule_set_rule(scorer->set, suspects[i].rule));
     }
-    return low;
-}
-
-static void impugn_at_node(ScoredRule *scored, Scorer *scorer, const RuleNode *node,
-                           double harmless) {
-    const RuleSet *set = scorer->set;
-    const Rule *general = scored->rule;
-    const RuleNode *own = rule_set_node(set, general->node);
-    if (node->depth[SIDE_LEFT] < own->depth[SIDE_LEFT] ||
-        node->depth[SIDE_RIGHT] < own->depth[SIDE_RIGHT]) {
-        return;
-    }
-    for (size_t run = node->first_rule; run < node->first_rule + node->n_rules;
-         run = rule_set_rule(set, run)->run_end) {
-        const Rule *first = rule_set_rule(set, run);
-        if (!features_admit(set->contexts, general->context.features,
-                            contexts_values(set->contexts, first->context.features)) ||
-            !includes_side(set, general, first, SIDE_LEFT)) {
-            continue;
-        }
-        for (size_t i = run; i < first->run_end; i++) {
-            const Rule *specific = rule_set_rule(set, i);
-            if (specific->counts.hits > harmless &&
-                specific->counts.scope < general->counts.scope &&
-                includes_side(set, general, specific, SIDE_RIGHT)) {
-                impugn_by(scored, scorer, specific);
-            }
-        }
-    }
+    return false;
 }
 
 /* Gives up once the confidence is below `floor`. */
 static void impugn(ScoredRule *scored, Scorer *scorer, double floor) {
-    const RuleSet *set = scorer->set;
-    double harmless =
-        set->training->unit * confidence_harmless_hits(words(scorer, scored->counts.hits),
-                                                       words(scorer, scored->counts.scope),
-                                                       scored->confidence, scorer->upper);
-    if (harmless >= scored->rule->counts.scope) {
+    const Rule *rule = scored->rule;
+    const Shortlist *shortlist = suspects_shortlist(scorer->set, rule, scorer->upper);
+    if (try_suspects(scored, scorer, shortlist->suspects, shortlist->count, floor) ||
+        shortlist->count < SHORTLIST_LENGTH) {
         return;
     }
-    size_t root = root_of(set, rule_set_node(set, scored->rule->node)->pattern);
-    for (size_t index = root;
-         index < rule_set_node(set, root)->end && scored->confidence >= floor;) {
-        const RuleNode *node = rule_set_node(set, index);
-        if (node->most_hits > harmless && may_include_below(set, scored->rule, node)) {
-            impugn_at_node(scored, scorer, node, harmless);
-            index++;
-        } else {
-            index = node->end;
-        }
-    }
+    g_autoptr(GArray) all =
+        suspects_find(scorer->set, rule, scorer->upper, rule->counts.hits - scored->counts.hits,
+                      scored->confidence);
+    try_suspects(scored, scorer, (const Suspect *)(void *)all->data, all->len, floor);
 }
 
 /* False as well if the confidence is below `floor`, which is often plain at little cost. */
@@ -234,21 +165,33 @@ typedef struct {
     ScoredRule best; /* zeroed until there is one */
 } Search;
 
+static void search_run(Search *search, size_t run, Tail right) {
+    const RuleSet *set = search->scorer->set;
+    ScoredRule *best = &search->best;
+    for (size_t i = run;
+         i < rule_set_rule(set, run)->run_end && rule_set_rule(set, i)->ceiling >= best->confidence;
+         i++) {
+        const Rule *rule = rule_set_rule(set, i);
+        ScoredRule scored;
+        if (tail_admits(set->contexts, rule->context.tails[SIDE_RIGHT], right) &&
+            score_from(&scored, search->scorer, rule, best->confidence) &&
+            (best->rule == NULL || best_first(&scored, best, search->scorer->set) < 0)) {
+            *best = scored;
+        }
+    }
+}
+
 static void search_node(Search *search, const RuleNode *node, Spot spot) {
     const RuleSet *set = search->scorer->set;
     Tail left = spot_tail(spot, SIDE_LEFT, node->depth[SIDE_LEFT]);
     Tail right = spot_tail(spot, SIDE_RIGHT, node->depth[SIDE_RIGHT]);
-    ScoredRule *best = &search->best;
-    for (size_t i = node->first_rule;
-         i < node->first_rule + node->n_rules && set->ranking[i].ceiling >= best->confidence; i++) {
-        const Rule *rule = rule_set_rule(set, set->ranking[i].rule);
-        ScoredRule scored;
-        if (tail_admits(set->contexts, rule->context.tails[SIDE_LEFT], left) &&
-            tail_admits(set->contexts, rule->context.tails[SIDE_RIGHT], right) &&
-            features_admit(set->contexts, rule->context.features, search->values) &&
-            score_from(&scored, search->scorer, rule, best->confidence) &&
-            (best->rule == NULL || best_first(&scored, best, search->scorer->set) < 0)) {
-            *best = scored;
+    for (size_t run = node->first_rule; run < node->first_rule + node->n_rules &&
+                                        rule_set_rule(set, run)->ceiling >= search->best.confidence;
+         run = rule_set_rule(set, run)->run_end) {
+        RuleContext context = rule_set_rule(set, run)->context;
+        if (tail_admits(set->contexts, context.tails[SIDE_LEFT], left) &&
+            features_admit(set->contexts, context.features, search->values)) {
+            search_run(search, run, right);
         }
     }
 }
