@@ -46,8 +46,9 @@ AC_SUBST([SANITIZER_FLAGS])
 
 AC_ARG_ENABLE([fuzzers],
               [AS_HELP_STRING([--enable-fuzzers], [build the libFuzzer targets (needs CC=clang)])])
+# Clang counts NULL + 0, which is how an empty GArray starts, as a pointer overflow.
 AS_IF([test "x$enable_fuzzers" = xyes],
-      [SANITIZER_FLAGS="$SANITIZER_FLAGS -fsanitize=fuzzer-no-link"])
+      [SANITIZER_FLAGS="$SANITIZER_FLAGS -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow"])
 AM_CONDITIONAL([FUZZERS], [test "x$enable_fuzzers" = xyes])
 
 AC_CONFIG_FILES([Makefile])
