@@ -34,8 +34,33 @@ Interp *sandbox_new(Run *run, bool touches_files) {
     return interp;
 }
 
+typedef struct {
+    Run *run;
+    GAsyncQueue *finished;
+} Watch;
+
+static void *interrupt_when_late(void *data) {
+    enum { PATIENCE_MICROSECONDS = 200000 };
+    Watch *watch = data;
+    if (!g_async_queue_timeout_pop(watch->finished, PATIENCE_MICROSECONDS)) {
+        watch->run->interrupted = true;
+    }
+    return NULL;
+}
+
 bool sandbox_execute(Interp *interp, const char *script, size_t size, GError **error) {
     char *text = file_decode(g_bytes_new(script, size), "test", NULL, error);
     g_autoptr(Source) source = text ? source_new("test", text, false) : NULL;
     return source && interp_execute(interp, source, SCRIPT_INTERACTIVE, error);
+}
+
+bool sandbox_try(Interp *interp, const char *script, size_t size, GError **error) {
+    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
+    Watch watch = {interp_run(interp), finished};
+    GThread *watcher = g_thread_new("watch", interrupt_when_late, &watch);
+    bool is_done = sandbox_execute(interp, script, size, error);
+    g_async_queue_push(finished, &watch);
+    g_thread_join(watcher);
+    watch.run->interrupted = false;
+    return is_done;
 }

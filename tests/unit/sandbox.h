@@ -7,3 +7,6 @@
 Interp *sandbox_new(Run *run, bool touches_files);
 
 bool sandbox_execute(Interp *interp, const char *script, size_t size, GError **error);
+
+/* The same, with a Ctrl-C for a script that takes long; so one that hangs does not heed Ctrl-C. */
+bool sandbox_try(Interp *interp, const char *script, size_t size, GError **error);

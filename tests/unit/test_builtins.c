@@ -53,7 +53,7 @@ static bool try_script(Trial *trial, const char *script) {
         fprintf(stderr, "%s\n", script);
     }
     g_autoptr(GError) error = NULL;
-    bool is_answered = sandbox_execute(trial->interp, script, strlen(script), &error);
+    bool is_answered = sandbox_try(trial->interp, script, strlen(script), &error);
     trial->n_calls++;
     trial->n_answers += is_answered;
     if (!is_answered && (!error || !error_span(error).source || error->code == ERROR_INTERNAL ||
