@@ -229,7 +229,7 @@ static void test_wide_and_narrow_fields_together(void **state) {
     assert_int_equal(mpq_cmp_ui(typology_volume(typology, 0), 1, 120), 0);
     assert_null(typology_new(system, BY_LABEL, 119, run, NULL));
     g_autoptr(Typology) listed = typology_new_unmeasured(system, BY_LABEL, 120, run, NULL);
-    for (size_t k = 0; k < 120 * tableaux->len; k++) {
+    for (size_t k = 0; k < 120 * system->n_tableaux; k++) {
         assert_int_equal(typology_winner(listed, k % 120, k / 120),
                          typology_winner(typology, k % 120, k / 120));
     }

@@ -156,7 +156,7 @@ static void shake(Hierarchy *hierarchy, const Climb *climb) {
 bool search_locally(Search *search, const Hierarchy *hint, GError **error) {
     size_t n_samples = search->stages->roots->len;
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)run_seed(search->stages->run, 0));
-    g_autofree size_t *samples = g_new(size_t, n_samples);
+    g_autofree size_t *samples = g_new0(size_t, n_samples);
     Climb climb = {search, random, samples, {0, 0}};
     for (size_t s = 0; s < n_samples; s++) {
         samples[s] = s;
