@@ -4,11 +4,11 @@
 #include "models/mgl/phonology.h"
 #include "models/mgl/rules.h"
 
-enum { RULE_LIMIT = 5000000, JOIN_TABLE_LIMIT = 50000000, BATCH_SIZE = 64 };
+enum { RULE_LIMIT = 5000000, MEMO_CELL_LIMIT = 50000000, BATCH_SIZE = 64 };
 
 /* Generalizations and matches, for the whole job and for each pair in it. */
 #define STEP_LIMIT 2e9
-#define STEPS_PER_PAIR 2e4
+#define STEPS_PER_PAIR 1e5
 
 /* What the sites with one context at a node add to a rule that admits it. */
 typedef struct {
@@ -38,11 +38,15 @@ static Site site_at(const Learner *learner, size_t index) {
     return g_array_index(learner->sites, Site, index);
 }
 
+static size_t memo_cells(const Contexts *contexts) {
+    return contexts->joins->len + (size_t)contexts->feature_sets->len * contexts->features->len;
+}
+
 static bool spend(Learner *learner, double steps, GError **error) {
     const RuleSet *set = learner->set;
     learner->steps_left -= steps;
     if (learner->steps_left >= 0 && set->rules->len + learner->closure.count <= RULE_LIMIT &&
-        set->contexts->joins->len <= JOIN_TABLE_LIMIT) {
+        memo_cells(set->contexts) <= MEMO_CELL_LIMIT) {
         return run_continues(learner->run, error);
     }
     return REFUSE(error, "these words give more rules than mgl can weigh; %s",
@@ -85,10 +89,11 @@ static bool examples_agree(const Learner *learner, ContextSide side) {
 static bool close_examples(Learner *learner, GError **error) {
     ContextSet *closure = &learner->closure;
     context_set_empty(closure);
+    double steps_each = 2 + 3.0 * learner->set->contexts->features->len;
     for (size_t i = 0; i < learner->distinct.count; i++) {
         RuleContext example = learner->distinct.items[i];
         size_t count = closure->count;
-        if (!spend(learner, 4.0 * count, error)) {
+        if (!spend(learner, steps_each * count, error)) {
             return false;
         }
         RuleContext batch[BATCH_SIZE];
@@ -209,7 +214,8 @@ static bool count_rules(Learner *learner, RuleNode *node, SiteRange range, GErro
     size_t n_admitted = 0;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || by_left_and_features(&contexts[i - 1], &contexts[i]) != 0) {
-            if (!spend(learner, learner->cells->len, error)) {
+            if (!spend(learner, learner->cells->len * (1 + set->contexts->features->len / 2.0),
+                       error)) {
                 return false;
             }
             n_admitted = admit_cells(learner, contexts[i]);
