@@ -14,6 +14,7 @@ enum {
     CELL_FRACTION = 14,
     CELL_DECIMAL = 24,
     FULL_FRACTION = 70,
+    SIMPLE_DENOMINATOR = 20,
 };
 
 /* An inexact number with no more significant digits than this is shown whole. */
@@ -64,6 +65,12 @@ static Shape shape_of(const Number *number, size_t fraction_limit) {
     return digits <= fraction_limit ? SHAPE_FRACTION : SHAPE_LONG;
 }
 
+/* Between 0 and 1, and more likely a share than a measurement, as 1/2 or 7/20 is. */
+static bool is_simple_share(mpq_srcptr ratio) {
+    return mpq_sgn(ratio) > 0 && mpq_cmp_ui(ratio, 1, 1) < 0 &&
+           mpz_cmp_ui(mpq_denref(ratio), SIMPLE_DENOMINATOR) <= 0;
+}
+
 /* The decimals of a figure, or -1 if it is not a plain decimal. */
 static int decimals_of(const char *figure) {
     const char *tail = figure_tail(figure);
@@ -100,10 +107,14 @@ static bool is_rounded(double real) {
                NULL) == real;
 }
 
-static void append_inexact(GString *out, const Number *number) {
-    if (isfinite(number->real)) {
+static void mark_if_inexact(GString *out, const Number *number) {
+    if (!number->is_exact && isfinite(number->real)) {
         g_string_append(out, "≈");
     }
+}
+
+static void append_inexact(GString *out, const Number *number) {
+    mark_if_inexact(out, number);
     if (is_rounded(number->real)) {
         numeral_append_significant(out, number, ROUNDED_DIGITS);
         return;
@@ -157,6 +168,7 @@ static void append_shape(GString *out, const Number *number, Shape shape) {
 }
 
 static void append_to_digits(GString *out, const Number *number, int digits) {
+    mark_if_inexact(out, number);
     numeral_append_fixed(out, number, number->is_exact && number_is_integer(number) ? 0 : digits);
 }
 
@@ -175,6 +187,12 @@ void figure_append_full(GString *out, const Number *number, int digits) {
     }
     bool is_integer = number->is_exact && number_is_integer(number);
     Shape shape = is_integer ? SHAPE_INTEGER : shape_of(number, FULL_FRACTION);
+    if (shape == SHAPE_DECIMAL && is_simple_share(number->ratio)) {
+        append_fraction(out, number->ratio);
+        numeral_append(g_string_append(out, " ("), number);
+        g_string_append_c(out, ')');
+        return;
+    }
     append_shape(out, number, shape);
     if (shape == SHAPE_FRACTION) {
         append_gloss(out, number);
@@ -187,6 +205,7 @@ void figure_append_full(GString *out, const Number *number, int digits) {
 void figure_survey(FigureColumn *column, const Number *number) {
     Shape shape = shape_of(number, CELL_FRACTION);
     column->has_fractions |= shape == SHAPE_FRACTION;
+    column->has_measurements |= shape == SHAPE_DECIMAL && !is_simple_share(number->ratio);
     if (shape == SHAPE_FRACTION || (shape == SHAPE_LONG && !number_is_integer(number))) {
         column->decimals = DECIMALS;
     } else if (shape != SHAPE_INTEGER && column->decimals < DECIMALS) {
@@ -200,11 +219,14 @@ void figure_survey(FigureColumn *column, const Number *number) {
 void figure_append_cell(GString *out, const Number *number, const FigureColumn *column,
                         int digits) {
     if (digits >= 0) {
+        mark_if_inexact(out, number);
         numeral_append_fixed(out, number, column->decimals > 0 ? digits : 0);
         return;
     }
     Shape shape = shape_of(number, CELL_FRACTION);
-    if (shape == SHAPE_FRACTION || (shape == SHAPE_DECIMAL && column->has_fractions &&
+    bool wants_fractions = column->has_fractions || column->role == FIGURES_DISTRIBUTION ||
+                           (column->role == FIGURES_PROBABILITIES && !column->has_measurements);
+    if (shape == SHAPE_FRACTION || (shape == SHAPE_DECIMAL && wants_fractions &&
                                     fraction_digits(number->ratio) <= CELL_FRACTION)) {
         append_fraction(out, number->ratio);
         append_gloss(out, number);

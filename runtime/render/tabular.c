@@ -163,12 +163,22 @@ static void fill_numbers(Builder *builder, size_t to, const Doc *table, size_t f
     builder->tabular->columns[to].alignment = ALIGN_RIGHT;
 }
 
+/* Tableaux, reports and distributions are computed, whereas another table may have been typed. */
+static FigureRole role_of(const Builder *builder, const GPtrArray *headings, size_t column) {
+    if (!g_str_equal(g_ptr_array_index(headings, column), "probability")) {
+        return FIGURES_ANY;
+    }
+    bool is_computed = builder->tabular->kind == TABULAR_TABLEAU || builder->page->depth > 0 ||
+                       g_str_equal(g_ptr_array_index(headings, 0), "outcome");
+    return is_computed ? FIGURES_DISTRIBUTION : FIGURES_PROBABILITIES;
+}
+
 /* Fills the tabular's column `to` from the table's column `from`. */
 static void fill_column(Builder *builder, size_t to, const Doc *table, size_t from) {
     write_text(builder, g_ptr_array_index(table_names(table), from), STYLE_PLAIN);
     put(builder, 0, to);
 
-    FigureColumn style = {0};
+    FigureColumn style = {.role = role_of(builder, table_names(table), from)};
     size_t numbers = 0;
     size_t others = 0;
     for (size_t i = 0; i < builder->n_rows; i++) {
