@@ -238,7 +238,7 @@ const Builtin tableau_builtins[] = {
      .function = typed_tableau,
      .help = "A tableau typed as in a paper: the first heading is the input, and marks are *s or "
              "numbers.",
-     .parameters = {REQUIRED("table", TAKES_TABLE)}},
+     .parameters = {REQUIRED("table", TAKES_ROWS)}},
     {.name = "tableau",
      .function = computed_tableau,
      .help =
