@@ -1,4 +1,4 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Usage: run.sh BUILD FOLDER [SUITE...]
 #
 # Sources each of suites/*.sh in a scratch directory. FOLDER holds the reference data; whatever
