@@ -132,7 +132,8 @@ Table *am_read(const DataFile *file, bool has_commas, ColumnRoles *roles, GError
         add_unless(table, fields.outcome, "UNK");
         add_unless(table, fields.comment, "");
         table_end_row(table, lines.number);
-        if (!exemplars_check_size(table_rows(table), values->len, error)) {
+        if (!exemplars_check_size(table_rows(table), values->len, error) ||
+            !read_continues(&file->options, error)) {
             return NULL;
         }
     }

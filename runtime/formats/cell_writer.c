@@ -72,32 +72,18 @@ void write_text(CellWriter *writer, const char *text) {
     write_label(writer, text, is_like_number || is_like_preamble || is_missing_number(text));
 }
 
-void write_numeral(CellWriter *writer, const char *numeral) {
+/* Only a worksheet has a place for the formula. */
+static void write_result(CellWriter *writer, const char *numeral, const char *formula) {
     start_cell(writer);
     if (writer->format == CELLS_XLSX) {
-        xlsx_append_number(writer->out, writer->row, writer->column - 1, numeral, NULL);
+        xlsx_append_number(writer->out, writer->row, writer->column - 1, numeral, formula);
     } else {
         g_string_append(writer->out, numeral);
     }
 }
 
-static void write_fraction(CellWriter *writer, const Number *number, const char *fraction) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    start_cell(writer);
-    if (writer->format == CELLS_XLSX) {
-        append_decimal_numeral(text, number);
-        xlsx_append_number(writer->out, writer->row, writer->column - 1, text->str, fraction);
-        return;
-    }
-    g_auto(Ratio) whole;
-    g_auto(Ratio) part;
-    mpq_inits(whole, part, NULL);
-    mpq_abs(part, number->ratio);
-    mpz_tdiv_qr(mpq_numref(whole), mpq_numref(part), mpq_numref(part), mpq_denref(part));
-    g_string_append(writer->out, number_sign(number) < 0 ? "-" : "");
-    numeral_append_ratio(writer->out, whole);
-    g_string_append_c(writer->out, ' ');
-    numeral_append_ratio(writer->out, part);
+void write_numeral(CellWriter *writer, const char *numeral) {
+    write_result(writer, numeral, NULL);
 }
 
 void write_number(CellWriter *writer, const Number *number, int digits) {
@@ -111,7 +97,9 @@ void write_number(CellWriter *writer, const Number *number, int digits) {
     bool is_too_long =
         writer->format == CELLS_XLSX && number->is_exact && numeral->len > DBL_DIG + 1;
     if (strchr(numeral->str, '/') != NULL) {
-        write_fraction(writer, number, numeral->str);
+        g_autoptr(GString) decimal = g_string_new(NULL);
+        append_decimal_numeral(decimal, number);
+        write_result(writer, decimal->str, numeral->str);
     } else if (is_too_long || g_str_has_suffix(numeral->str, "inf")) {
         write_label(writer, numeral->str, false);
     } else {
@@ -121,7 +109,6 @@ void write_number(CellWriter *writer, const Number *number, int digits) {
 
 void write_row_end(CellWriter *writer) {
     writer->width = MAX(writer->width, writer->column);
-
     g_string_append(writer->out, writer->format == CELLS_XLSX ? "</row>\n" : "\n");
     writer->row++;
     writer->column = 0;

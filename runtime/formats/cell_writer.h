@@ -19,7 +19,6 @@ typedef struct {
     GString *out;
     size_t row, column; /* of the next cell, from 0 */
     size_t width;
-
 } CellWriter;
 
 CellWriter *cell_writer_new(CellFormat format);
@@ -34,8 +33,8 @@ void write_label(CellWriter *writer, const char *text, bool is_keyword);
 
 void write_numeral(CellWriter *writer, const char *numeral);
 
-/* Exactly, unless `digits`, the number of decimals, is not negative. A spreadsheet takes 2/3 for a
- * date, so a fraction is written 0 2/3, or in a worksheet as a formula. */
+/* To `digits` decimals, unless that is negative. R takes 2/3 for text and a spreadsheet for a date,
+ * so it is written as append_decimal_numeral does, and in a worksheet as a formula. */
 void write_number(CellWriter *writer, const Number *number, int digits);
 
 void write_row_end(CellWriter *writer);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/run.h"
 
 enum { DATA_SIZE_LIMIT = 256 << 20 }; /* of a file, and of all that is unpacked from a workbook */
 
@@ -15,6 +16,7 @@ typedef struct {
     bool has_skip;        /* the header is the first row after `skip` lines, whatever it holds */
     size_t skip;
     GPtrArray *notes; /* gets the sentences (char *) that the user should see; or NULL */
+    const Run *run;   /* for Ctrl-C; or NULL */
 } ReadOptions;
 
 typedef struct {
@@ -29,6 +31,11 @@ DataFile *data_file_new(const char *name, GBytes *bytes, const ReadOptions *opti
                         GError **error); /* takes the bytes */
 void data_file_free(DataFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DataFile, data_file_free)
+
+/* False, with an error, after Ctrl-C. */
+static inline bool read_continues(const ReadOptions *options, GError **error) {
+    return options->run == NULL || run_continues(options->run, error);
+}
 
 /* Adds a note about the file of that name. */
 void read_note(const ReadOptions *options, const char *name, const char *format, ...)

@@ -161,7 +161,7 @@ static const char *split_row_loosely(Grid *grid, const char *at, size_t *line) {
     return at;
 }
 
-static bool split_loosely(Grid *grid, Lines lines, GError **error) {
+static bool split_loosely(Grid *grid, Lines lines, const ReadOptions *options, GError **error) {
     while (*lines.rest != '\0') {
         size_t first_line = ++lines.number;
         size_t rule =
@@ -171,7 +171,7 @@ static bool split_loosely(Grid *grid, Lines lines, GError **error) {
         }
 
         lines.rest = split_row_loosely(grid, lines.rest, &lines.number);
-        if (!grid_end_row(grid, first_line, error)) {
+        if (!grid_end_row(grid, first_line, error) || !read_continues(options, error)) {
             return false;
         }
     }
@@ -208,7 +208,7 @@ static bool has_quoted_cell(Slice line, char separator) {
     return false;
 }
 
-static bool parse_csv(CsvReader *reader, Lines lines, GError **error) {
+static bool parse_csv(CsvReader *reader, Lines lines, const ReadOptions *options, GError **error) {
     Grid *grid = reader->grid;
     size_t first_line = 0;
     while (lines_next(&lines)) {
@@ -226,7 +226,8 @@ static bool parse_csv(CsvReader *reader, Lines lines, GError **error) {
                            "quotes, with the mark doubled, as in \"\"\"kata\"");
         }
         csv_parse(&reader->parser, "\n", 1, on_csv_cell, on_csv_row, reader);
-        if (!reader->row_is_open && !grid_end_row(grid, first_line, error)) {
+        if ((!reader->row_is_open && !grid_end_row(grid, first_line, error)) ||
+            !read_continues(options, error)) {
             return false;
         }
     }
@@ -237,12 +238,12 @@ static bool parse_csv(CsvReader *reader, Lines lines, GError **error) {
     return true;
 }
 
-static bool split_csv(Grid *grid, Lines lines, GError **error) {
+static bool split_csv(Grid *grid, Lines lines, const ReadOptions *options, GError **error) {
     CsvReader reader = {.grid = grid};
     csv_init(&reader.parser, CSV_STRICT | CSV_REPALL_NL);
     csv_set_delim(&reader.parser, (unsigned char)grid->separator);
     csv_set_blk_size(&reader.parser, 1 << 20); /* its buffer grows by steps of this size */
-    bool ok = parse_csv(&reader, lines, error);
+    bool ok = parse_csv(&reader, lines, options, error);
     csv_free(&reader.parser);
     return ok;
 }
@@ -262,7 +263,8 @@ static Grid *split(const DataFile *file, Lines lines, char separator, bool loose
     grid_reserve(grid, lines.rest);
     grid->separator = separator;
     grid->ends_in_line = !g_str_has_suffix(file->text, "\n");
-    bool ok = loosely ? split_loosely(grid, lines, error) : split_csv(grid, lines, error);
+    bool ok = loosely ? split_loosely(grid, lines, &file->options, error)
+                      : split_csv(grid, lines, &file->options, error);
     return ok ? g_steal_pointer(&grid) : NULL;
 }
 

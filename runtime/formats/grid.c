@@ -110,6 +110,15 @@ Row *grid_row(const Grid *grid, size_t index) {
     return row;
 }
 
+Row *row_new_blank(size_t width, size_t line) {
+    Row *row = g_malloc(sizeof(Row) + width * sizeof(Cell));
+    *row = (Row){.line = line, .width = width, .written = width};
+    for (size_t i = 0; i < width; i++) {
+        row->cells[i] = (Cell){.text = ""};
+    }
+    return row;
+}
+
 void grid_place_error(GError **error, const Grid *grid, const Row *row, size_t column) {
     error_place(error, grid->name, row->line, row->margin + column + 1);
 }

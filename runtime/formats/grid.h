@@ -51,6 +51,8 @@ static inline size_t grid_rows(const Grid *grid) {
 /* The caller frees the row with g_free; its texts belong to the grid. */
 Row *grid_row(const Grid *grid, size_t index);
 
+Row *row_new_blank(size_t width, size_t line);
+
 /* "" past the end of the row. */
 static inline const char *row_cell(const Row *row, size_t column) {
     return column < row->width ? row->cells[column].text : "";

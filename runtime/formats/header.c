@@ -40,7 +40,7 @@ bool row_check_width(const Grid *grid, const Row *row, const Row *header, GError
                      grid->separator == ',' ? "a cell that holds a comma needs quotes; " : "");
 }
 
-static bool is_number(const char *cell) {
+bool is_number(const char *cell) {
     if (strpbrk(cell, "0123456789") == NULL) {
         return false;
     }
@@ -111,6 +111,20 @@ static size_t filled_cells(const Row *row) {
     return count;
 }
 
+/* Whether the row has several words in one cell, as a title that its commas have cut up does. */
+static bool has_prose(const Row *row) {
+    for (size_t i = 0; i < row->width; i++) {
+        if (strchr(row->cells[i].text, ' ') != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool stands_apart(const Sample *sample, size_t index) {
+    return sample->rows[index]->line > sample->rows[index - 1]->line + 1;
+}
+
 /* Whether an earlier row is a title or comment if the one at `index` is the header. */
 static bool may_be_title(const Sample *sample, size_t earlier, size_t index) {
     const Row *row = sample->rows[earlier];
@@ -123,20 +137,32 @@ static bool may_be_title(const Sample *sample, size_t earlier, size_t index) {
         return true;
     }
     bool is_marked = row->cells[0].text[0] == '#';
-    bool stands_apart = header->line > sample->rows[index - 1]->line + 1;
+    bool is_apart = stands_apart(sample, index);
     if (row->width < header->width) {
-        return is_marked || stands_apart ||
-               (row->cells[0].length > 0 &&
-                (2 * row->width <= header->width || heads_numbers(sample, index)));
+        return is_marked || is_apart ||
+               (row->cells[0].length > 0 && ((2 * row->width <= header->width && has_prose(row)) ||
+                                             heads_numbers(sample, index)));
     }
     /* A sentence with as many commas as the header, or more. */
     if (starts_like_comment(row) && row->written > header->written) {
         return true;
     }
     bool spans_columns = row->width == header->width && filled_cells(row) < row->width;
-    return (is_marked || stands_apart || spans_columns) && row->cells[0].length > 0 &&
+    return (is_marked || is_apart || spans_columns) && row->cells[0].length > 0 &&
            header->cells[0].length > 0 && filled_cells(header) == header->width &&
            heads_numbers(sample, index);
+}
+
+static void note_doubtful_title(const Sample *sample, size_t index, const Grid *grid,
+                                const ReadOptions *options) {
+    const Row *title = sample->rows[index - 1];
+    if (!has_prose(title) && title->cells[0].text[0] != '#' && !stands_apart(sample, index) &&
+        !heads_numbers(sample, index) && sample->rows[index]->cells[0].length > 0) {
+        read_note(
+            options, grid->name,
+            "line %zu is taken for a title, and line %zu for the header; skip: overrules that",
+            title->line, sample->rows[index]->line);
+    }
 }
 
 size_t grid_find_header(const Grid *grid, const ReadOptions *options) {
@@ -158,6 +184,7 @@ size_t grid_find_header(const Grid *grid, const ReadOptions *options) {
             titles++;
         }
         if (titles == index && may_be_header(&sample, index, grid)) {
+            note_doubtful_title(&sample, index, grid, options);
             return first + index;
         }
         /* Numbers under a row that could be the header: the data have begun. */
@@ -198,7 +225,6 @@ bool is_total_label(const char *cell) {
 }
 
 size_t grid_find_end(const Grid *grid, size_t first, const ReadOptions *options) {
-
     size_t end = grid_rows(grid);
     g_autofree Row *last = grid_row(grid, end - 1);
     size_t column = 0;
@@ -219,4 +245,27 @@ size_t grid_find_end(const Grid *grid, size_t first, const ReadOptions *options)
     read_note(options, grid->name, "line %zu adds up the rows above it, and is left out",
               last->line);
     return end - 1;
+}
+
+static bool has_row_numbers(const Grid *grid, const Row *header, size_t first) {
+    guint64 previous = 0;
+    for (size_t i = first; i < grid_rows(grid); i++) {
+        g_autofree Row *row = grid_row(grid, i);
+        if (row->written != header->width + 1 || (i == first && row->width != row->written) ||
+            !g_ascii_string_to_unsigned(row->cells[0].text, 10, previous + 1, G_MAXUINT32,
+                                        &previous, NULL)) {
+            return false;
+        }
+    }
+    return previous > 0 && (grid->separator == '\t' || grid->separator == ' ');
+}
+
+Row *grid_header(const Grid *grid, size_t index) {
+    g_autofree Row *names = grid_row(grid, index);
+    if (!has_row_numbers(grid, names, index + 1)) {
+        return g_steal_pointer(&names);
+    }
+    Row *header = row_new_blank(names->width + 1, names->line);
+    memcpy(header->cells + 1, names->cells, names->width * sizeof(Cell));
+    return header;
 }

@@ -46,7 +46,7 @@ bool number_respell(GString *out, const char *cell, char decimal_mark) {
         cell = g_utf8_next_char(cell);
     }
     size_t digits = strspn(cell, DIGITS);
-    if (digits > 0 && cell[digits] == ' ') {
+    if (digits > 0 && cell[digits] == ' ' && cell[digits + 1] != '%') {
         return respell_mixed_number(out, cell, digits);
     }
     bool may_group = digits >= 1 && digits <= 3 && cell[0] != '0';
@@ -63,7 +63,11 @@ bool number_respell(GString *out, const char *cell, char decimal_mark) {
         g_string_append_c(out, '.');
         cell++;
     }
-    g_string_append(out, cell);
+    size_t decimals = strspn(cell, DIGITS);
+    const char *rest = cell + decimals;
+    bool is_spaced_percent = g_str_equal(rest, " %") || g_str_equal(rest, "\u00A0%");
+    g_string_append(g_string_append_len(out, cell, (gssize)decimals),
+                    is_spaced_percent ? "%" : rest);
     return strpbrk(cell, ".,") == NULL && numeral_is_valid(out->str);
 }
 

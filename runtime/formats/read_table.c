@@ -24,15 +24,6 @@ static void table_reader_clear(TableReader *reader) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TableReader, table_reader_clear)
 
-static Row *blank_header(size_t width, size_t line) {
-    Row *header = g_malloc(sizeof(Row) + width * sizeof(Cell));
-    *header = (Row){.line = line, .width = width, .written = width};
-    for (size_t i = 0; i < width; i++) {
-        header->cells[i] = (Cell){.text = ""};
-    }
-    return header;
-}
-
 static bool make_up_header(TableReader *reader, GError **error) {
     const char *const *names = reader->options->names;
     size_t n_names = names == NULL ? 0 : g_strv_length((char **)names);
@@ -46,38 +37,18 @@ static bool make_up_header(TableReader *reader, GError **error) {
         }
         width = MAX(width, row->width);
     }
-    reader->header = blank_header(width, 0);
+    reader->header = row_new_blank(width, 0);
     for (size_t i = 0; i < n_names; i++) {
         reader->header->cells[i] = (Cell){.text = names[i], .length = strlen(names[i])};
     }
     return true;
 }
 
-/* R's write.table numbers the rows, and leaves that column out of the header. */
-static bool has_row_numbers(const TableReader *reader) {
-    guint64 previous = 0;
-    for (size_t i = reader->first; i < reader->end; i++) {
-        g_autofree Row *row = grid_row(reader->grid, i);
-        if (row->written != reader->header->width + 1 ||
-            (i == reader->first && row->width != row->written) ||
-            !g_ascii_string_to_unsigned(row->cells[0].text, 10, previous + 1, G_MAXUINT32,
-                                        &previous, NULL)) {
-            return false;
-        }
-    }
-    return previous > 0 && (reader->grid->separator == '\t' || reader->grid->separator == ' ');
-}
-
 static void take_header(TableReader *reader, const ReadOptions *options) {
     size_t index = grid_find_header(reader->grid, options);
-    reader->header = grid_row(reader->grid, index);
+    reader->header = grid_header(reader->grid, index);
     reader->first = index + 1;
     reader->end = grid_find_end(reader->grid, reader->first, options);
-    if (has_row_numbers(reader)) {
-        g_autofree Row *names = reader->header;
-        reader->header = blank_header(names->width + 1, names->line);
-        memcpy(reader->header->cells + 1, names->cells, names->width * sizeof(Cell));
-    }
 }
 
 static bool is_listed_as_missing(const TableOptions *options, const Cell *cell) {
@@ -89,29 +60,38 @@ static bool is_comment(const TableReader *reader, const Row *row) {
 }
 
 /* Checks the rows' widths, and learns which columns hold numbers. */
-static bool survey(TableReader *reader, char decimal, GError **error) {
+static bool survey(TableReader *reader, const ReadOptions *options, GError **error) {
     size_t width = reader->header->width;
     reader->styles = g_new0(NumberStyle, width);
     reader->is_filled = g_new0(bool, width);
     reader->decimal_marks = g_new0(char, width);
     bool repeats_header = false;
+    bool has_spoilt_cell = false;
     for (size_t i = reader->first; i < reader->end; i++) {
         g_autofree Row *row = grid_row(reader->grid, i);
-        if (!row_check_width(reader->grid, row, reader->header, error)) {
+        if (!row_check_width(reader->grid, row, reader->header, error) ||
+            !read_continues(options, error)) {
             return false;
         }
         bool is_header = rows_agree(row, reader->header, 0);
         repeats_header |= is_header;
         for (size_t column = 0; !is_header && column < row->width; column++) {
-            reader->is_filled[column] |= row->cells[column].length > 0;
-            if (!is_listed_as_missing(reader->options, &row->cells[column]) &&
-                !is_comment(reader, row)) {
+            const Cell *cell = &row->cells[column];
+            reader->is_filled[column] |= cell->length > 0;
+            if (cell->text[0] == '#' && !has_spoilt_cell && g_str_equal(cell->text, "#NAME?")) {
+                has_spoilt_cell = true;
+                read_note(options, reader->grid->name,
+                          "line %zu has #NAME?, which a spreadsheet leaves where it took a text "
+                          "such as -ed for a formula",
+                          row->line);
+            }
+            if (!is_listed_as_missing(reader->options, cell) && !is_comment(reader, row)) {
                 number_style_observe(&reader->styles[column], row, column);
             }
         }
     }
-    if (!number_styles_decide(reader->decimal_marks, reader->styles, width, reader->grid, decimal,
-                              error)) {
+    if (!number_styles_decide(reader->decimal_marks, reader->styles, width, reader->grid,
+                              options->decimal, error)) {
         return false;
     }
     /* Files that were joined repeat their header. Only a column of numbers proves it no datum. */
@@ -193,6 +173,30 @@ static void note_stray_text(const TableReader *reader, const ReadOptions *option
     }
 }
 
+/* If every column of numbers starts with a number, the first row is more likely data than names. */
+static bool check_header_is_no_data(const TableReader *reader, const ReadOptions *options,
+                                    GError **error) {
+    const Row *header = reader->header;
+    if (options->has_skip || reader->options->has_no_header || reader->options->has_header) {
+        return true;
+    }
+    const Cell *number = NULL;
+    for (size_t column = 0; column < header->width; column++) {
+        const Cell *cell = &header->cells[column];
+        bool is_over_numbers = reader->decimal_marks[column] != 0;
+        if (cell->length == 0 ||
+            (is_over_numbers && (cell->is_literal || !is_number(cell->text)))) {
+            return true;
+        }
+        number = is_over_numbers && number == NULL ? cell : number;
+    }
+    return number == NULL ||
+           FAIL_CELL(error, reader->grid, header, (size_t)(number - header->cells),
+                     "\"%s\" is a number, so this line may be data; add a line of column names "
+                     "above it, or say which it is with header: false or header: true",
+                     number->text);
+}
+
 static bool prepare(TableReader *reader, const ReadOptions *options, GError **error) {
     const Grid *grid = reader->grid;
     if (!reader->options->has_no_header) {
@@ -205,7 +209,7 @@ static bool prepare(TableReader *reader, const ReadOptions *options, GError **er
                          TABLE_CELL_LIMIT);
     }
     return grid_check_complete(grid, reader->first == 0 ? 0 : reader->first - 1, error) &&
-           survey(reader, options->decimal, error);
+           survey(reader, options, error) && check_header_is_no_data(reader, options, error);
 }
 
 Table *table_from_grid(const Grid *grid, const ReadOptions *options,
@@ -215,17 +219,20 @@ Table *table_from_grid(const Grid *grid, const ReadOptions *options,
         return NULL;
     }
     note_stray_text(&reader, options);
-    Table *table = start_table(&reader);
+    g_autoptr(Table) table = start_table(&reader);
     table_reserve(table, reader.end - reader.first, grid->cells->len);
     g_autoptr(GString) numeral = g_string_new(NULL);
     for (size_t i = reader.first; i < reader.end; i++) {
         g_autofree Row *row = grid_row(grid, i);
+        if (!read_continues(options, error)) {
+            return NULL;
+        }
         if (!is_comment(&reader, row) &&
             !(reader.skips_repeated_header && rows_agree(row, reader.header, 0))) {
             add_row(table, &reader, row, numeral);
         }
     }
-    return table;
+    return g_steal_pointer(&table);
 }
 
 Table *table_read(const char *path, const ReadOptions *options, GError **error) {

@@ -6,6 +6,7 @@
 
 /* Zeroed options suit an ordinary file. */
 typedef struct {
+    bool has_header; /* on the user's word, whatever it looks like */
     bool has_no_header;
     const char *const *names;   /* for the columns of a file with no header; ends with NULL */
     const char *const *missing; /* the texts that stand for an empty cell; NULL for the usual */

@@ -10,6 +10,7 @@
 
 typedef struct {
     const Grid *grid;
+    const ReadOptions *options;
     size_t next, end; /* rows */
     Layout layout;
     char decimal_mark;
@@ -26,6 +27,7 @@ typedef struct {
     size_t awaiting_line;   /* where it was opened, while it has no candidate; else 0 */
     bool input_was_omitted; /* in some row of it */
     size_t missing_cells;
+    size_t weights_line; /* or 0 */
 } Reader;
 
 static void reader_clear(Reader *reader) {
@@ -76,6 +78,19 @@ static bool has_only_names(const Reader *reader, const Row *row) {
     return names > 0;
 }
 
+static bool has_only_numbers(const Reader *reader, const Row *row) {
+    size_t numbers = 0;
+    for (size_t i = 0; i < row->width; i++) {
+        if (row->cells[i].length > 0 && layout_has_marks(&reader->layout, i)) {
+            if (!is_number(row->cells[i].text)) {
+                return false;
+            }
+            numbers++;
+        }
+    }
+    return numbers > 0;
+}
+
 static bool is_second_header(const Reader *reader, const Row *row) {
     const char *candidate = row_cell(row, reader->layout.candidate);
     const char *input = row_cell(row, reader->layout.input);
@@ -112,6 +127,13 @@ static Symbol name_of(const char *cell) {
 
 static bool set_headings(Reader *reader, const Row *second, GError **error) {
     const Row *header = reader->header;
+    /* Tableaux of Harmonic Grammar have a row of weights above or below the names. */
+    if (second != NULL && has_only_names(reader, header) != has_only_names(reader, second) &&
+        (has_only_numbers(reader, header) || has_only_numbers(reader, second))) {
+        bool is_above = has_only_numbers(reader, header);
+        reader->weights_line = is_above ? header->line : second->line;
+        header = is_above ? second : header;
+    }
     g_autofree Symbol *names = g_new(Symbol, header->width);
     g_autofree Symbol *abbreviations = g_new(Symbol, header->width);
     g_array_set_size(reader->mark_columns, 0);
@@ -135,6 +157,14 @@ static bool set_headings(Reader *reader, const Row *second, GError **error) {
     reader->marks = g_renew(Marks, reader->marks, reader->mark_columns->len);
     tableau_builder_set_headings(reader->builder, names, abbreviations, reader->mark_columns->len);
     return true;
+}
+
+static const char *input_in_header(const Layout *layout, const Row *header) {
+    if (layout->input != NOT_FOUND) {
+        return row_cell(header, layout->input);
+    }
+    const char *input = row_cell(header, layout->candidate);
+    return input[0] != '\0' ? input : row_cell(header, 0);
 }
 
 /* Takes the row, and the row of abbreviations if one follows. */
@@ -161,8 +191,7 @@ static bool read_header(Reader *reader, Row *header, GError **error) {
         (second != NULL && !row_check_width(reader->grid, second, header, error))) {
         return false;
     }
-    const char *input =
-        row_cell(header, reader->layout.input == NOT_FOUND ? 0 : reader->layout.input);
+    const char *input = input_in_header(&reader->layout, header);
     reader->input = NULL;
     if (reader->layout.input == NOT_FOUND) {
         return open_tableau(reader, input, header->line, error);
@@ -226,8 +255,10 @@ static bool read_frequency(Reader *reader, Candidate *candidate, const Row *row,
     const char *cell = row_cell(row, reader->layout.frequency);
     bool is_missing = g_str_equal(cell, "NA");
     reader->missing_cells += is_missing;
-    candidate->printed_winner |= g_str_equal(cell, HAND);
-    if (cell[0] == '\0' || g_str_equal(cell, "0") || is_missing || g_str_equal(cell, HAND)) {
+    bool wins = g_str_equal(cell, HAND) || slice_is(slice_of(cell), "TRUE");
+    candidate->printed_winner |= wins;
+    if (cell[0] == '\0' || g_str_equal(cell, "0") || is_missing || wins ||
+        slice_is(slice_of(cell), "FALSE")) {
         return true;
     }
     bool is_respelt = (reader->decimal_mark != ',' && number_respell(reader->numeral, cell, '.')) ||
@@ -267,6 +298,7 @@ static bool read_candidate(Reader *reader, const Row *row, GError **error) {
         return false;
     }
     const char *label = row_cell(row, layout->candidate);
+    label = layout->has_letters ? after_letter(label) : label;
     if (label[0] == '\0') {
         bool is_input_alone = layout->input == 0 && row->width == 1;
         return is_input_alone ||
@@ -287,7 +319,8 @@ static bool read_candidate(Reader *reader, const Row *row, GError **error) {
                                 !row->cells[layout->candidate].is_literal;
     candidate->label = symbol(
         candidate->printed_winner ? slice_trim(slice_of(label + strlen(HAND))).start : label);
-    candidate->printed_winner |= has_hand_for_input(reader, row);
+    candidate->printed_winner |=
+        has_hand_for_input(reader, row) || g_str_has_suffix(row_cell(row, layout->gutter), HAND);
     const char *hidden = row_cell(row, layout->hidden);
     candidate->hidden = hidden[0] == '\0' ? NULL : symbol(hidden);
     return read_frequency(reader, candidate, row, error);
@@ -341,25 +374,22 @@ static void share_repeated_tokens(Tableau *tableau) {
     }
 }
 
-/* Rows that were sorted by another column would read as tableaux of one candidate each. */
+/* A row that was sorted or added elsewhere would be a tableau of its own, and nobody's rival. */
 static bool check_grouped(const Grid *grid, const GPtrArray *tableaux, GError **error) {
-    g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    Symbol scattered = NULL;
-    size_t alone = 0;
+    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < tableaux->len; i++) {
-        const Tableau *tableau = g_ptr_array_index(tableaux, i);
-        if (tableau->n_candidates == 1) {
-            Symbol earlier = g_hash_table_lookup(labels, tableau->input);
-            Symbol label = tableau->candidates[0].label;
-            scattered = earlier != NULL && earlier != label ? tableau->input : scattered;
-            g_hash_table_insert(labels, (void *)tableau->input, (void *)label);
-            alone++;
+        Tableau *tableau = g_ptr_array_index(tableaux, i);
+        const Tableau *other = g_hash_table_lookup(earlier, tableau->input);
+        if (other != NULL && MIN(other->n_candidates, tableau->n_candidates) == 1 &&
+            other->candidates[0].label != tableau->candidates[0].label) {
+            return FAIL_AT(
+                error, grid->name, 0, 0,
+                "the candidates for \"%s\" are not in adjacent rows; sort the rows by input",
+                tableau->input);
         }
+        g_hash_table_insert(earlier, (void *)tableau->input, tableau);
     }
-    return scattered == NULL || 2 * alone <= tableaux->len ||
-           FAIL_AT(error, grid->name, 0, 0,
-                   "the candidates for \"%s\" are not in adjacent rows; sort the rows by input",
-                   scattered);
+    return true;
 }
 
 static bool read_rows(Reader *reader, GError **error) {
@@ -370,7 +400,7 @@ static bool read_rows(Reader *reader, GError **error) {
         }
         bool ok = is_new_header(reader, row) ? read_header(reader, g_steal_pointer(&row), error)
                                              : read_candidate(reader, row, error);
-        if (!ok) {
+        if (!ok || !read_continues(reader->options, error)) {
             return false;
         }
     }
@@ -405,16 +435,17 @@ static bool check_is_header(const Reader *reader, const Row *row, GError **error
 GPtrArray *tableaux_from_grid(const Grid *grid, const DataFile *file, Frequencies frequencies,
                               GError **error) {
     size_t header_index = find_header(grid, &file->options);
-    g_autofree Row *header = grid_row(grid, header_index);
+    g_autofree Row *header = grid_header(grid, header_index);
     g_auto(Reader) reader = {.grid = grid,
+                             .options = &file->options,
                              .next = header_index + 1,
-                             .layout = {0, 1, NOT_FOUND, NOT_FOUND},
+                             .layout = {0, 1, NOT_FOUND, NOT_FOUND, NOT_FOUND, false},
                              .builder = tableau_builder_new(),
                              .mark_columns = g_array_new(false, false, sizeof(size_t)),
                              .names = g_hash_table_new(g_str_hash, g_str_equal),
                              .numeral = g_string_new(NULL)};
     if ((header->width > 2 && !check_is_header(&reader, header, error)) ||
-        !layout_find(&reader.layout, grid, header_index, frequencies, error) ||
+        !layout_find(&reader.layout, grid, header_index, header, frequencies, error) ||
         !survey(&reader, file, error) ||
         (reader.end == grid_rows(grid) && !grid_check_complete(grid, header_index, error)) ||
         !read_header(&reader, g_steal_pointer(&header), error) || !read_rows(&reader, error)) {
@@ -430,6 +461,10 @@ GPtrArray *tableaux_from_grid(const Grid *grid, const DataFile *file, Frequencie
     if (reader.missing_cells > 0) {
         data_file_note(file, "NA is read as a blank cell, which is 0 (%zu time%s)",
                        reader.missing_cells, plural(reader.missing_cells));
+    }
+    if (reader.weights_line > 0) {
+        data_file_note(file, "the numbers in line %zu are not applied; give weights to grammar()",
+                       reader.weights_line);
     }
     return check_grouped(grid, tableaux, error) ? g_steal_pointer(&tableaux) : NULL;
 }

@@ -23,12 +23,28 @@ bool is_hidden_heading(const char *cell) {
     return is_one_of(cell, words);
 }
 
-static bool is_frequency_heading(const char *cell) {
+bool is_frequency_heading(const char *cell) {
     static const char *const words[] = {"frequency", "frequencies", "freq",     "freq.",
                                         "count",     "counts",      "tokens",   "probability",
                                         "prob",      "proportion",  "observed", "winner",
                                         "winner?",   "winners",     "optimal",  NULL};
     return is_one_of(cell, words);
+}
+
+/* As R, pandas and people head a first column that numbers the rows. */
+static bool is_row_number_heading(const char *cell) {
+    static const char *const words[] = {"",    "id",  "#", "row",  "index",      "no",
+                                        "no.", "nr.", "X", "...1", "Unnamed: 0", NULL};
+    return is_one_of(cell, words);
+}
+
+const char *after_letter(const char *cell) {
+    const char *letter = cell + (cell[0] == '(');
+    if (!g_ascii_islower(letter[0]) || (letter[1] != '.' && letter[1] != ')') ||
+        (letter[2] != ' ' && letter[2] != '\0' && !g_str_has_prefix(letter + 2, HAND))) {
+        return cell;
+    }
+    return letter + 2 + strspn(letter + 2, " ");
 }
 
 bool looks_like_marks(const char *cell) {
@@ -64,6 +80,28 @@ static Contents sample_column(const Grid *grid, size_t header_index, size_t colu
     return contents;
 }
 
+/* Looks in the first column of the first two candidates for a paper's letters and hands. */
+static void find_gutter(Layout *layout, const Grid *grid, size_t header_index, const Row *header) {
+    if (header_index + 2 >= grid_rows(grid)) {
+        return;
+    }
+    bool has_letters = true;
+    bool has_nothing_else = true;
+    for (size_t i = 0; i < 2; i++) {
+        g_autofree Row *row = grid_row(grid, header_index + 1 + i);
+        const char *cell = row->cells[0].text;
+        const char *rest = after_letter(cell);
+        has_letters &= rest != cell && cell[cell[0] == '('] == "ab"[i];
+        has_nothing_else &= rest[0] == '\0' || g_str_equal(rest, HAND);
+    }
+    bool has_first = header->cells[0].length > 0;
+    bool has_second = row_cell(header, 1)[0] != '\0';
+    if (has_nothing_else && (has_letters ? has_first || has_second : !has_first && has_second)) {
+        layout->gutter = 0;
+    }
+    layout->has_letters = has_letters && !has_nothing_else;
+}
+
 /* In a paper's layout, the second column has marks or frequencies and the first is never empty. */
 static bool has_input_in_header(const Grid *grid, size_t header_index, const Row *header) {
     Contents second = sample_column(grid, header_index, 1);
@@ -88,6 +126,12 @@ static bool find_frequencies(Layout *layout, const Grid *grid, size_t header_ind
         layout->frequency = next;
     } else if (named != NOT_FOUND) {
         layout->frequency = named;
+        size_t other = find_heading(header, named + 1, is_frequency_heading);
+        return other == NOT_FOUND ||
+               FAIL_CELL(error, grid, header, other,
+                         "both \"%s\" and \"%s\" may hold the frequencies; delete one column, or "
+                         "rename it if it is a constraint",
+                         header->cells[named].text, header->cells[other].text);
     } else if (frequencies == FREQUENCIES_PRESENT) {
         layout->frequency = next;
         return true;
@@ -100,18 +144,23 @@ static bool find_frequencies(Layout *layout, const Grid *grid, size_t header_ind
     return true;
 }
 
-bool layout_find(Layout *layout, const Grid *grid, size_t header_index, Frequencies frequencies,
-                 GError **error) {
-    g_autofree Row *header = grid_row(grid, header_index);
+bool layout_find(Layout *layout, const Grid *grid, size_t header_index, const Row *header,
+                 Frequencies frequencies, GError **error) {
     *layout = (Layout){.input = find_heading(header, 0, is_input_heading),
                        .candidate = find_heading(header, 0, is_candidate_heading),
                        .hidden = find_heading(header, 2, is_hidden_heading),
-                       .frequency = NOT_FOUND};
+                       .frequency = NOT_FOUND,
+                       .gutter = NOT_FOUND};
     if (layout->input == NOT_FOUND || layout->candidate == NOT_FOUND) {
-        bool is_like_paper = has_input_in_header(grid, header_index, header);
+        find_gutter(layout, grid, header_index, header);
+        bool has_gutter = layout->gutter != NOT_FOUND;
+        bool is_like_paper = has_gutter || has_input_in_header(grid, header_index, header);
         layout->input = is_like_paper ? NOT_FOUND : 0;
-        layout->candidate = is_like_paper ? 0 : 1;
+        layout->candidate = is_like_paper && !has_gutter ? 0 : 1;
         layout->hidden = NOT_FOUND;
+        layout->has_letters &= is_like_paper;
+    } else if (is_row_number_heading(header->cells[0].text)) {
+        layout->gutter = 0;
     }
     return find_frequencies(layout, grid, header_index, header, frequencies, error);
 }

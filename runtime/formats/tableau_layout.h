@@ -2,8 +2,7 @@
  *
  *     OTSoft, OT-Help, SPOT, maxent.ot    input, candidate, frequency, marks
  *     HGR                                 input, output, hidden, probability, marks
- *     as in a paper                       candidate, frequency, marks, the input being in the
- * header
+ *     as in a paper                       candidate, frequency, marks; input in the header
  *
  * each with or without the frequencies, and in any order if the header names the columns. */
 #pragma once
@@ -22,16 +21,21 @@ typedef enum { FREQUENCIES_UNKNOWN, FREQUENCIES_PRESENT, FREQUENCIES_ABSENT } Fr
 /* Each is a column, or NOT_FOUND. */
 typedef struct {
     size_t input, candidate, hidden, frequency;
+    size_t gutter;    /* of row numbers, or of a paper's letters and pointing hands */
+    bool has_letters; /* a., b. and so on stand before the candidates */
 } Layout;
 
 /* `frequencies` is the user's word on the column after the candidates. */
-bool layout_find(Layout *layout, const Grid *grid, size_t header_index, Frequencies frequencies,
-                 GError **error);
+bool layout_find(Layout *layout, const Grid *grid, size_t header_index, const Row *header,
+                 Frequencies frequencies, GError **error);
 
 static inline bool layout_has_marks(const Layout *layout, size_t column) {
     return column != layout->input && column != layout->candidate && column != layout->hidden &&
-           column != layout->frequency;
+           column != layout->frequency && column != layout->gutter;
 }
+
+/* What follows a candidate's letter, such as a. or (b); the whole cell if it has none. */
+const char *after_letter(const char *cell);
 
 /* Whether the cell is a number or marks, as a constraint's name is not. */
 bool looks_like_marks(const char *cell);
@@ -39,3 +43,4 @@ bool looks_like_marks(const char *cell);
 bool is_input_heading(const char *cell);
 bool is_candidate_heading(const char *cell);
 bool is_hidden_heading(const char *cell);
+bool is_frequency_heading(const char *cell);

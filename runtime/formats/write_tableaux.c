@@ -30,8 +30,8 @@ static void write_header(const Writer *writer, bool abbreviates) {
         Symbol name =
             abbreviates && column->abbreviation != NULL ? column->abbreviation : column->name;
         write_label(writer->cells, name,
-                    is_hidden_heading(name) || is_input_heading(name) ||
-                        is_candidate_heading(name));
+                    is_hidden_heading(name) || (!writer->is_otsoft && is_frequency_heading(name)) ||
+                        is_input_heading(name) || is_candidate_heading(name));
     }
     write_row_end(writer->cells);
 }

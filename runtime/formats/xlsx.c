@@ -12,7 +12,7 @@ typedef enum { HOLDS_NUMBER, HOLDS_DATE, HOLDS_SHARED_TEXT, HOLDS_TEXT, HOLDS_TR
 typedef struct {
     const Workbook *workbook;
     Grid *grid;
-    size_t skip;
+    const ReadOptions *options;
     size_t line, column; /* of the open cell, from 1 */
     CellType type;
     bool has_formula;
@@ -132,7 +132,7 @@ static bool add_cell(SheetReader *reader, const char *stored, GError **error) {
 static void close_element(void *data, const char *name, GString *text, GError **error) {
     SheetReader *reader = data;
     if (g_str_equal(name, "c")) {
-        if (reader->line > reader->skip) {
+        if (reader->line > reader->options->skip) {
             add_cell(reader, text->str, error);
         }
         g_string_truncate(text, 0);
@@ -144,15 +144,16 @@ static void close_element(void *data, const char *name, GString *text, GError **
         g_string_truncate(text, reader->fraction_length);
     } else if (g_str_equal(name, "v") && reader->fraction_length > 0) {
         g_string_truncate(text, reader->fraction_length);
-    } else if (g_str_equal(name, "row")) {
+    } else if (g_str_equal(name, "row") && read_continues(reader->options, error)) {
         grid_end_row(reader->grid, reader->line, error);
     }
 }
 
-static Grid *read_sheet(Workbook *workbook, const Sheet *sheet, size_t skip, GError **error) {
+static Grid *read_sheet(Workbook *workbook, const Sheet *sheet, const ReadOptions *options,
+                        GError **error) {
     static const PartHandler handler = {open_element, close_element};
     g_autoptr(Grid) grid = grid_new(workbook->name);
-    SheetReader reader = {.workbook = workbook, .grid = grid, .skip = skip};
+    SheetReader reader = {.workbook = workbook, .grid = grid, .options = options};
     bool ok =
         sheet->part == NULL || workbook_parse(workbook, sheet->part, &handler, &reader, error);
     return ok ? g_steal_pointer(&grid) : NULL;
@@ -172,7 +173,7 @@ static Grid *read_chosen_sheet(Workbook *workbook, const ReadOptions *options, G
         const Sheet *sheet = &g_array_index(workbook->sheets, Sheet, i);
         if (options->sheet != NULL ? text_equal_caseless(options->sheet, sheet->name)
                                    : options->sheet_number == i + 1) {
-            return read_sheet(workbook, sheet, options->skip, error);
+            return read_sheet(workbook, sheet, options, error);
         }
     }
     g_autofree char *list = list_sheets(workbook);
@@ -202,7 +203,7 @@ static Grid *read_first_sheet(Workbook *workbook, const ReadOptions *options, GE
         if (sheet->is_hidden || is_found) {
             continue;
         }
-        g_autoptr(Grid) grid = read_sheet(workbook, sheet, options->skip, error);
+        g_autoptr(Grid) grid = read_sheet(workbook, sheet, options, error);
         if (grid == NULL) {
             return NULL;
         }

@@ -20,6 +20,7 @@ typedef struct {
     size_t depth; /* the reports that are open */
     Spacing spacing;
     bool is_begun;
+    bool is_whole_run; /* of a script, which one diagram too large to draw must not stop */
 } Page;
 
 typedef enum {

@@ -1,5 +1,6 @@
 #include <stdint.h>
 
+#include "base/error.h"
 #include "render/figure.h"
 #include "render/tabular.h"
 
@@ -224,6 +225,39 @@ static bool add_report(Page *page, const Doc *report, GError **error) {
     return ok;
 }
 
+static Doc *table_of_edges(const Doc *graph) {
+    static const char *const headings[] = {"above", "below", "label"};
+    const GArray *edges = graph->graph->edges;
+    bool has_labels = edges->len > 0 && g_array_index(edges, DocEdge, 0).label != NULL;
+    Doc *table = doc_table(headings, has_labels ? 3 : 2);
+    for (size_t i = 0; i < edges->len; i++) {
+        const DocEdge *edge = &g_array_index(edges, DocEdge, i);
+        doc_add(table, doc_share(g_ptr_array_index(graph->items, edge->from)));
+        doc_add(table, doc_share(g_ptr_array_index(graph->items, edge->to)));
+        if (has_labels) {
+            doc_add(table, doc_text(edge->label == NULL ? "" : edge->label, STYLE_PLAIN));
+        }
+    }
+    return table;
+}
+
+static bool add_picture(Page *page, const Doc *doc, GError **error) {
+    g_autoptr(GError) trouble = NULL;
+    size_t start = page->out->len;
+    if (page->markup->picture(page, doc, &trouble)) {
+        return true;
+    }
+    if (!page->is_whole_run || doc->kind != DOC_GRAPH || trouble->code != ERROR_LIMIT) {
+        g_propagate_error(error, g_steal_pointer(&trouble));
+        return false;
+    }
+    g_string_truncate(page->out, start);
+    g_autoptr(Doc) edges = table_of_edges(doc);
+    add_text(page, "The diagram is too large to draw. These are its lines:", LINE_VALUE);
+    add_tabular(page, edges);
+    return true;
+}
+
 static bool add_block(Page *page, const Doc *doc, GError **error) {
     bool ok = true;
     if (doc->kind == DOC_REPORT || doc->kind == DOC_RECORD) {
@@ -232,7 +266,7 @@ static bool add_block(Page *page, const Doc *doc, GError **error) {
     if (doc->kind == DOC_GRAPH && doc_length(doc) == 0) {
         add_text(page, "an empty diagram", LINE_VALUE);
     } else if (doc->kind == DOC_GRAPH || doc->kind == DOC_PLOT) {
-        ok = page->markup->picture(page, doc, error);
+        ok = add_picture(page, doc, error);
     } else if (doc->kind == DOC_TABLEAU || tabular_is_table(doc)) {
         add_tabular(page, doc);
     } else {

@@ -184,7 +184,8 @@ static Place *best_places(Board *board, const GArray *labels) {
     Place *best = NULL;
     double least = INFINITY;
     for (int i = 0; i < (labels->len > RETRY_LIMIT ? 1 : ATTEMPTS); i++) {
-        g_autofree guint8 *cells = board->cells = g_memdup2(bare, board->width * board->height);
+        g_autofree guint8 *cells = g_memdup2(bare, board->width * board->height);
+        board->cells = cells;
         g_autofree Place *places = g_new(Place, labels->len);
         double badness = attempt(places, head_starts, board, labels);
         if (best == NULL || badness < least) {
@@ -218,7 +219,8 @@ size_t drawing_add_labels(Drawing *drawing, const GArray *all, Box room, size_t 
     Board board = {.room = room,
                    .width = (long)(room.right - room.left) + 1,
                    .height = (long)(room.bottom - room.top) + 1};
-    g_autofree guint8 *cells = board.cells = g_new0(guint8, board.width * board.height);
+    g_autofree guint8 *cells = g_new0(guint8, board.width * board.height);
+    board.cells = cells;
     for (size_t i = first_shape; i < drawing->shapes->len; i++) {
         const Shape *shape = &g_array_index(drawing->shapes, Shape, i);
         take_shape(&board, shape, shape_spots(drawing, shape));

@@ -286,8 +286,10 @@ static void append_points(GString *out, const DocPlot *plot, long width) {
         margin = MAX(margin, (long)text_width(label));
     }
     canvas.columns = MAX(width - margin - 4, LEAST_COLUMNS);
-    g_autofree Square *squares = canvas.squares = g_new0(Square, canvas.columns * ROWS);
-    g_autoptr(GPtrArray) labels = canvas.labels = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Square *squares = g_new0(Square, canvas.columns * ROWS);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    canvas.squares = squares;
+    canvas.labels = labels;
     for (guint i = 0; i < plot->series->len; i++) {
         draw_series(&canvas, i);
     }

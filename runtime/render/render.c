@@ -30,6 +30,7 @@ static Page page_for(GString *out, const RenderOptions *options) {
 Transcript *transcript_begin(GString *out, const RenderOptions *options, const char *title) {
     Transcript *transcript = g_new0(Transcript, 1);
     transcript->page = page_for(out, options);
+    transcript->page.is_whole_run = true;
     const Markup *markup = transcript->page.markup;
     g_autofree char *name = g_utf8_make_valid(title == NULL ? "" : title, -1);
     if (markup == NULL) {
@@ -74,6 +75,7 @@ static bool append_file(GString *out, const Doc *doc, const RenderOptions *optio
     }
     if (options->format == FORMAT_HTML) {
         Transcript *transcript = transcript_begin(out, options, NULL);
+        transcript->page.is_whole_run = false;
         bool ok = transcript_add(out, transcript, doc, error);
         transcript_end(out, transcript);
         return ok;

@@ -58,7 +58,7 @@ typedef Value *(*Reader)(const Call *call, DataFile *file, GError **error);
 /* Opens the file of the first argument, reads it, and passes on the reader's notes. */
 static Value *read_with(Reader reader, const Call *call, GError **error) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    ReadOptions options = {.notes = notes};
+    ReadOptions options = {.notes = notes, .run = call->run};
     g_autofree char *path = call_path(call, 0);
     g_autoptr(DataFile) file =
         read_options(&options, call, error) ? data_file_open(path, &options, error) : NULL;
@@ -89,14 +89,16 @@ static GStrv spellings(const Value *value, const char *name, GError **error) {
 static Table *read_cells(const Call *call, DataFile *file, GError **error) {
     const Value *header = option(call, "header");
     const Value *missing = option(call, "missing");
-    bool has_names = value_kind(header) == VALUE_LIST;
+    bool has_names = header != NULL && value_kind(header) == VALUE_LIST;
+    bool has_header = header != NULL && !has_names && value_as_truth(header);
     g_auto(GStrv) names = NULL;
     g_auto(GStrv) missing_texts = NULL;
     if ((has_names && (names = spellings(header, "header", error)) == NULL) ||
         (missing != NULL && (missing_texts = spellings(missing, "missing", error)) == NULL)) {
         return NULL;
     }
-    TableOptions options = {.has_no_header = has_names || !value_as_truth(header),
+    TableOptions options = {.has_header = has_header,
+                            .has_no_header = header != NULL && !has_header,
                             .names = (const char *const *)names,
                             .missing = (const char *const *)missing_texts};
     g_autoptr(Grid) grid = grid_from_file(file, error);
@@ -264,7 +266,7 @@ const Builtin read_builtins[] = {
     {.name = "read",
      .function = builtin_read,
      .help = "a table from a CSV, TSV or xlsx file",
-     .parameters = {PATH, SKIP, OPTIONAL("header", TAKES_TRUTH | TAKES_LIST, "true"), SEPARATOR,
+     .parameters = {PATH, SKIP, OPTIONAL("header", TAKES_TRUTH | TAKES_LIST, "none"), SEPARATOR,
                     OPTIONAL("missing", TAKES_TEXT | TAKES_NUMBER | TAKES_LIST, "none"), ENCODING,
                     SHEET, DECIMAL}},
     {.name = "read_tableaux",
