@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "builtins/weighted/weighted.h"
+#include "ot/analysis/conditions.h"
 #include "ot/weighted/gla.h"
 #include "ot/weighted/harmonic.h"
 #include "ot/weighted/maxent.h"
@@ -19,25 +20,39 @@ static void lesson_clear(Lesson *lesson) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lesson, lesson_clear)
 
-static bool lesson_init(Lesson *lesson, const Call *call, bool uses_ranking, GError **error) {
+static bool ranks_anything(const Ranking *ranking) {
+    g_autoptr(GArray) covers = ranking_covers(ranking);
+    return covers->len > 0;
+}
+
+/* A weighted grammar binds nothing, so a fit can be made afresh on tableaux that are under one. */
+static bool take_prior(Lesson *lesson, const Grammar *grammar, const Call *call, bool keeps_ranking, GError **error) {
+    const Ranking *ranking = grammar == NULL ? NULL : conditions_order(grammar);
+    if (ranking == NULL) {
+        return true;
+    }
+    if (conditions_disjunctions(grammar) != NULL || (!keeps_ranking && ranks_anything(ranking))) {
+        return FAIL(error, "%s cannot keep to the %s that the tableaux are under; free them with `under none`%s",
+                    call->builtin->name, keeps_ranking ? "disjunctions" : "ranking",
+                    conditions_disjunctions(grammar) != NULL ? "" : ", or use gla, which can");
+    }
+    if (keeps_ranking && lesson->ranking != NULL && !ranking_equal(ranking, lesson->ranking)) {
+        return FAIL(error, "the tableaux are under different rankings; put the whole list under one");
+    }
+    lesson->ranking = ranking;
+    return true;
+}
+
+static bool lesson_init(Lesson *lesson, const Call *call, bool keeps_ranking, GError **error) {
     const Tableaux *tableaux = lesson->tableaux = tableaux_from_value(call->args[0], error);
     if (tableaux == NULL) {
         return false;
     }
     for (size_t i = 0; i < tableaux->count; i++) {
-        const Ranking *ranking =
-            tableaux->grammars[i] == NULL ? NULL : grammar_as_ranking(tableaux->grammars[i]);
-        if (uses_ranking && ranking != NULL && lesson->ranking != NULL &&
-            !ranking_equal(ranking, lesson->ranking)) {
-            return FAIL(error,
-                        "the tableaux are under different rankings; put the whole list under one");
+        if ((i == 0 || tableaux->grammars[i] != tableaux->grammars[i - 1]) &&
+            !take_prior(lesson, tableaux->grammars[i], call, keeps_ranking, error)) {
+            return false;
         }
-        lesson->ranking = ranking != NULL ? ranking : lesson->ranking;
-    }
-    if (lesson->ranking != NULL && !uses_ranking) {
-        interp_note(call->interp,
-                    "%s fits weights, and sets aside the ranking that the tableaux are under",
-                    call->builtin->name);
     }
     lesson->corpus = corpus_new(tableaux->tableaux, tableaux->count, error);
     return lesson->corpus != NULL;
@@ -170,11 +185,11 @@ static Value *builtin_gla(const Call *call, GError **error) {
 const Builtin weighted_learner_builtins[] = {
     {.name = "harmonic",
      .function = builtin_harmonic,
-     .help = "The least Harmonic Grammar weights that give the observed winners, or the conflict.",
+     .help = "the least Harmonic Grammar weights that give the observed winners, or the conflict",
      .parameters = {TABLEAUX("tableaux")}},
     {.name = "maxent",
      .function = builtin_maxent,
-     .help = "The MaxEnt grammar that best fits the observed frequencies, under a Gaussian prior.",
+     .help = "the MaxEnt grammar that best fits the observed frequencies, under a Gaussian prior",
      .parameters = {TABLEAUX("tableaux"), PER_CONSTRAINT("mu", TAKES_NUMBER, "0"),
                     PER_CONSTRAINT("sigma", TAKES_NUMBER, "none"),
                     OPTIONAL("negative", TAKES_TRUTH, "false"),
@@ -182,7 +197,7 @@ const Builtin weighted_learner_builtins[] = {
                     OPTIONAL("steps", TAKES_COUNT, "10000")}},
     {.name = "gla",
      .function = builtin_gla,
-     .help = "A Stochastic OT or noisy HG grammar, by the Gradual Learning Algorithm.",
+     .help = "a Stochastic OT or noisy HG grammar, by the Gradual Learning Algorithm",
      .parameters = {TABLEAUX("tableaux"), CHOICE("model", "stochastic|noisy"),
                     OPTIONAL("data", TAKES_COUNT, "400000"),
                     OPTIONAL("plasticity", TAKES_NUMBER | TAKES_LIST, "none"),

@@ -87,7 +87,7 @@ static Value *builtin_read_grammar(const Call *call, GError **error) {
 const Builtin praat_grammar_builtins[] = {
     {.name = "read_grammar",
      .function = builtin_read_grammar,
-     .help = "The Stochastic OT, noisy HG or MaxEnt grammar in a Praat OTGrammar file.",
+     .help = "the Stochastic OT, noisy HG or MaxEnt grammar in a Praat OTGrammar file",
      .parameters = {REQUIRED("path", TAKES_TEXT), OPTIONAL("noise", TAKES_NUMBER, "none"),
                     OPTIONAL("encoding", TAKES_TEXT, "none")}},
     {0},

@@ -55,23 +55,13 @@ static bool add_winner(Evidence *evidence, size_t place, const Outputs *outputs,
     return true;
 }
 
-/* With this many pairs, equally frequent outputs of a huge tableau would fill the memory. */
-enum { PAIR_LIMIT = 10000000 };
-
 static bool add_tableau(Evidence *evidence, size_t place, GError **error) {
     g_autoptr(Outputs) outputs = outputs_new(evidence->system->tableaux[place]);
     if (!outputs_are_observed(outputs)) {
         return true;
     }
-    const Number *most = &outputs->tokens[0];
-    for (size_t k = 1; k < outputs->count; k++) {
-        most = number_compare(&outputs->tokens[k], most) > 0 ? &outputs->tokens[k] : most;
-    }
-    bool varies = false;
     for (size_t k = 0; k < outputs->count; k++) {
-        if (number_compare(&outputs->tokens[k], most) < 0) {
-            varies = varies || number_sign(&outputs->tokens[k]) > 0;
-        } else if (!add_winner(evidence, place, outputs, k, error)) {
+        if (outputs_is_winner(outputs, k) && !add_winner(evidence, place, outputs, k, error)) {
             return false;
         }
         if (evidence->pairs->len > PAIR_LIMIT) {
@@ -81,7 +71,7 @@ static bool add_tableau(Evidence *evidence, size_t place, GError **error) {
                           PAIR_LIMIT);
         }
     }
-    evidence->n_variable += varies;
+    evidence->n_variable += outputs_have_minority(outputs);
     return true;
 }
 

@@ -50,7 +50,21 @@ Outputs *outputs_new(const Tableau *tableau) {
     if (!outputs_are_observed(outputs)) {
         count_printed_winners(outputs, tableau);
     }
+    for (size_t i = 1; i < outputs->count; i++) {
+        if (number_compare(&outputs->tokens[i], &outputs->tokens[outputs->commonest]) > 0) {
+            outputs->commonest = i;
+        }
+    }
     return outputs;
+}
+
+bool outputs_have_minority(const Outputs *outputs) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        if (number_sign(&outputs->tokens[i]) > 0 && !outputs_is_winner(outputs, i)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void outputs_free(Outputs *outputs) {

@@ -1,8 +1,10 @@
 #include "ot/weighted/harmonic.h"
 
 #include "base/error.h"
-#include "ot/analysis/subset.h"
 #include "ot/weighted/programme.h"
+
+/* In a longer conflict, what each pair demands would bury the pairs. */
+enum { DEMANDS_SHOWN = 12 };
 
 /* A tableau whose winning label has several hidden structures. */
 typedef struct {
@@ -16,65 +18,51 @@ typedef struct {
     GArray *ambiguities; /* Ambiguity */
     Number *weights;
     size_t n_programmes;
-    Run *run;
+    Budget *budget;
 } Search;
 
 typedef enum { SEARCH_FOUND, SEARCH_EXHAUSTED, SEARCH_FAILED } SearchResult;
 
-/* The most frequent label, or NOT_FOUND with an error if two tie. */
-static size_t find_winner(const Rivalry *rivalry, GError **error) {
-    const Outputs *outputs = rivalry->outputs;
-    size_t winner = 0, rival = NOT_FOUND;
-    for (size_t i = 1; i < outputs->count; i++) {
-        int order = number_compare(&outputs->tokens[i], &outputs->tokens[winner]);
-        rival = order > 0 ? NOT_FOUND : order == 0 ? i : rival;
-        winner = order > 0 ? i : winner;
+static bool is_indifferent(const Comparison *comparison) {
+    for (size_t j = 0; j < comparison->rivalry->n_dividers; j++) {
+        if (comparison_preference(comparison, j) != 0) {
+            return false;
+        }
     }
-    if (rival != NOT_FOUND) {
-        error_set(error, ERROR_INPUT,
-                  "\"%s\" has no one winner, since \"%s\" and \"%s\" are observed equally often; "
-                  "maxent and gla fit variation",
-                  rivalry->tableau->input, outputs->labels[winner], outputs->labels[rival]);
-        return NOT_FOUND;
-    }
-    return winner;
+    return true;
+}
+
+/* A winner may tie with another winner, and with an observed candidate that
+ * has its marks. */
+static Comparison compare(const Rivalry *rivalry, size_t winner, size_t loser) {
+    Comparison comparison = {rivalry, winner, loser, 0};
+    size_t output = rivalry->outputs->of_candidate[loser];
+    comparison.margin = rivalry->tokens[output] == 0 || !(outputs_is_winner(rivalry->outputs, output) || is_indifferent(&comparison));
+    return comparison;
 }
 
 static void add_comparisons(GArray *comparisons, const Rivalry *rivalry, size_t winner) {
     const size_t *outputs = rivalry->outputs->of_candidate;
     for (size_t loser = 0; loser < rivalry->n_candidates; loser++) {
         if (outputs[loser] != outputs[winner]) {
-            Comparison comparison = {rivalry, winner, loser, 1};
+            Comparison comparison = compare(rivalry, winner, loser);
             g_array_append_val(comparisons, comparison);
         }
     }
 }
 
-static Programme programme_of(const Search *search, const GArray *comparisons) {
+static Programme programme_of(const Search *search) {
     return (Programme){.n_constraints = search->n_constraints,
                        .least = 1,
-                       .comparisons = (const Comparison *)(void *)comparisons->data,
-                       .n_comparisons = comparisons->len};
+                       .comparisons = (const Comparison *)(void *)search->comparisons->data,
+                       .n_comparisons = search->comparisons->len,
+                       .budget = search->budget};
 }
 
 static bool solve(GArray **conflict, Search *search, GError **error) {
-    Programme programme = programme_of(search, search->comparisons);
+    Programme programme = programme_of(search);
     search->n_programmes++;
-    return programme_solve(search->weights, conflict, &programme, search->run, error);
-}
-
-static bool test_conflict(void *data, const size_t *places, size_t count, bool *conflicts,
-                          GError **error) {
-    const Search *search = data;
-    g_autoptr(GArray) picked = g_array_new(false, false, sizeof(Comparison));
-    for (size_t i = 0; i < count; i++) {
-        g_array_append_val(picked, g_array_index(search->comparisons, Comparison, places[i]));
-    }
-    Programme programme = programme_of(search, picked);
-    bool is_solvable = false,
-         succeeds = programme_is_solvable(&is_solvable, &programme, search->run, error);
-    *conflicts = !is_solvable;
-    return succeeds;
+    return programme_solve(search->weights, conflict, &programme, error);
 }
 
 /* Appends the constraints that prefer the winner, for `sign` 1, or the loser; gives how many. */
@@ -83,7 +71,7 @@ static size_t append_supporters(GString *out, const Comparison *comparison, int 
     size_t count = 0;
     for (size_t j = 0; j < rivalry->n_dividers; j++) {
         gint64 preference =
-            sign * rivalry_preference(rivalry, comparison->winner, comparison->loser, j);
+            sign * comparison_preference(comparison, j);
         if (preference > 0) {
             g_string_append(out, count++ == 0 ? "" : " + ");
             if (preference > 1) {
@@ -95,34 +83,39 @@ static size_t append_supporters(GString *out, const Comparison *comparison, int 
     return count;
 }
 
-static void append_comparison(GString *out, const Comparison *comparison) {
-    const Tableau *tableau = comparison->rivalry->tableau;
-    g_string_append_printf(out, "\n  %s → %s, not %s: ", tableau->input,
-                           tableau->candidates[comparison->winner].label,
-                           tableau->candidates[comparison->loser].label);
+static void append_demand(GString *out, const Comparison *comparison) {
     g_autoptr(GString) against = g_string_new("");
     size_t n_against = append_supporters(against, comparison, -1);
+    g_string_append(out, ": ");
     if (append_supporters(out, comparison, 1) > 0) {
-        g_string_append_printf(out, " > %s", against->str);
+        g_string_append_printf(out, " %s %s", comparison->margin > 0 ? ">" : "≥", against->str);
     } else {
         g_string_append(out, n_against == 0 ? "the two tie, since they have the same marks"
                                             : "no constraint prefers the winner");
     }
 }
 
-static bool fail_with_conflict(Search *search, const GArray *conflict, GError **error) {
-    g_autoptr(GArray) places = minimal_subset(&g_array_index(conflict, size_t, 0), conflict->len,
-                                              test_conflict, search, error);
-    if (places == NULL) {
+static bool fail_with_conflict(const Search *search, GArray *conflict, GError **error) {
+    Programme programme = programme_of(search);
+    bool is_minimal = programme_shrink_conflict(conflict, &programme, NULL);
+    if (!run_continues(search->budget->run, error)) {
         return false;
     }
     g_autoptr(GString) list = g_string_new("");
-    for (guint i = 0; i < places->len; i++) {
-        append_comparison(list, &g_array_index(search->comparisons, Comparison,
-                                               g_array_index(places, size_t, i)));
+    for (guint i = 0; i < conflict->len; i++) {
+        const Comparison *comparison = &programme.comparisons[g_array_index(conflict, size_t, i)];
+        const Tableau *tableau = comparison->rivalry->tableau;
+        g_string_append_printf(list, "\n  %s → %s, %s %s", tableau->input,
+                               tableau->candidates[comparison->winner].label,
+                               comparison->margin > 0 ? "not" : "as often as",
+                               tableau->candidates[comparison->loser].label);
+        if (conflict->len <= DEMANDS_SHOWN) {
+            append_demand(list, comparison);
+        }
     }
-    return FAIL(error, "no positive weights give %s:%s",
-                places->len == 1 ? "this winner" : "all of these winners", list->str);
+    return FAIL(error, "no positive weights give %s%s:%s",
+                conflict->len == 1 ? "this winner" : "all of these winners",
+                is_minimal ? "" : " (fewer may conflict too, but that search is past its budget)", list->str);
 }
 
 /* The label's candidates (size_t), the most harmonic first; NULL if that one wins already. */
@@ -146,10 +139,9 @@ static GArray *parses_to_try(const Ambiguity *ambiguity, const Number *weights) 
         }
     }
     for (size_t i = 0; i < rivalry->n_candidates; i++) {
-        comparison_margin(margin, &(Comparison){rivalry, g_array_index(parses, size_t, 0), i, 0},
-                          weights);
-        if (rivalry->outputs->of_candidate[i] != ambiguity->output &&
-            mpq_cmp_ui(margin, 1, 1) < 0) {
+        Comparison comparison = compare(rivalry, g_array_index(parses, size_t, 0), i);
+        comparison_margin(margin, &comparison, weights);
+        if (mpq_cmp_si(margin, comparison.margin, 1) < 0) {
             return g_steal_pointer(&parses);
         }
     }
@@ -188,11 +180,8 @@ static SearchResult choose_parses(Search *search, GError **error) {
     return result;
 }
 
-static bool add_winner(Search *search, const Rivalry *rivalry, GError **error) {
-    Ambiguity ambiguity = {rivalry, find_winner(rivalry, error)};
-    if (ambiguity.output == NOT_FOUND) {
-        return false;
-    }
+static void add_winner(Search *search, Ambiguity ambiguity) {
+    const Rivalry *rivalry = ambiguity.rivalry;
     size_t winner = 0, n_parses = 0;
     for (size_t i = 0; i < rivalry->n_candidates; i++) {
         if (rivalry->outputs->of_candidate[i] == ambiguity.output) {
@@ -205,30 +194,30 @@ static bool add_winner(Search *search, const Rivalry *rivalry, GError **error) {
     } else {
         g_array_append_val(search->ambiguities, ambiguity);
     }
-    return true;
 }
 
-static size_t count_varying(const Corpus *corpus) {
-    size_t count = 0;
-    for (guint i = 0; i < corpus->rivalries->len; i++) {
-        const Rivalry *rivalry = corpus_rivalry(corpus, i);
-        size_t n_observed = 0;
-        for (size_t output = 0; output < rivalry->outputs->count; output++) {
-            n_observed += rivalry->tokens[output] > 0;
+static bool add_winners(Search *search, const Rivalry *rivalry, GError **error) {
+    for (size_t output = 0; output < rivalry->outputs->count; output++) {
+        if (outputs_is_winner(rivalry->outputs, output)) {
+            add_winner(search, (Ambiguity){rivalry, output});
         }
-        count += n_observed > 1;
+        if (search->comparisons->len > PAIR_LIMIT) {
+            return REFUSE(error, "the observations make more than %d winner–loser pairs; maxent needs none", PAIR_LIMIT);
+        }
     }
-    return count;
+    return true;
 }
 
 Weighted *harmonic_fit(const Corpus *corpus, Run *run, GError **error) {
     g_autoptr(Weighted) weighted = weighted_new(WEIGHTED_HARMONIC, corpus->roster);
     g_autoptr(GArray) comparisons = g_array_new(false, false, sizeof(Comparison));
     g_autoptr(GArray) ambiguities = g_array_new(false, false, sizeof(Ambiguity));
-    Search search = {roster_size(corpus->roster), comparisons, ambiguities,
-                     weighted->weights,           0,           run};
+    Budget budget = {.run = run};
+    Search search = {roster_size(corpus->roster), comparisons, ambiguities, weighted->weights, 0, &budget};
+    size_t n_varying = 0;
     for (guint i = 0; i < corpus->rivalries->len; i++) {
-        if (!add_winner(&search, corpus_rivalry(corpus, i), error)) {
+        n_varying += outputs_have_minority(corpus_rivalry(corpus, i)->outputs);
+        if (!add_winners(&search, corpus_rivalry(corpus, i), error)) {
             return NULL;
         }
     }
@@ -246,7 +235,6 @@ Weighted *harmonic_fit(const Corpus *corpus, Run *run, GError **error) {
     }
     weighted_add_setting(weighted, "least", 1);
     weighted_add_setting(weighted, "margin", 1);
-    size_t n_varying = count_varying(corpus);
     if (n_varying > 0) {
         weighted->warning = g_strdup_printf("the most frequent candidate is taken as the winner in "
                                             "the %zu tableau%s with variation",

@@ -1,45 +1,51 @@
-/* Linear programmes over weights, solved exactly by cddlib's dual simplex method.
- *
- * Few of the comparisons bind, so the solver is given only those that its last answer got most
- * wrong, until it gets none wrong. Floating point chooses those comparisons; only exact arithmetic
- * gives answers. Time is linear in the comparisons, and about cubic in the
- * constraints that they bring into play. Not for threads, since cddlib has global constants. */
+/* Linear programmes over weights, solved exactly (see simplex.h). Time is linear in the
+ * comparisons, and at worst about the fourth power of the weights that must move. */
 #pragma once
 
-#include "base/run.h"
+#include "ot/budget.h"
 #include "ot/weighted/corpus.h"
 
-/* The most weights that a programme can raise above their least value. */
-enum { PROGRAMME_VARIABLE_LIMIT = 300 };
+/* Charging for memory in steps keeps it well under the budget's. */
+enum { STEPS_PER_NEW_CELL = 100 };
 
 /* The winner must be more harmonic than the loser by at least the margin. */
 typedef struct {
     const Rivalry *rivalry;
     size_t winner, loser;
-    int margin;
+    int margin; /* 0 or 1 */
 } Comparison;
 
 typedef struct {
     size_t n_constraints;
-    int least;            /* every weight starts here */
+    int least;            /* 0 or 1: every weight starts here */
     const bool *is_fixed; /* per constraint, whether its weight stays there; NULL if none does */
     bool may_fall;        /* whether a weight can go below it */
     const Comparison *comparisons;
     size_t n_comparisons;
     const Number *demand; /* unless NULL, exact factors with Σ factor × weight ≥ 1 */
+    Budget *budget;       /* shared by all the programmes of one fit */
 } Programme;
 
 /* Sets the exact weights that are nearest to `least`, in the sum of their distances. If there are
- * none, sets `conflict` to the places (size_t) of some comparisons that cannot all hold; otherwise
- * to NULL. Fails only past the limit or on Ctrl-C. */
-bool programme_solve(Number *weights, GArray **conflict, const Programme *programme, Run *run,
-                     GError **error);
+ * none, sets `conflict` to the places (size_t, increasing) of comparisons that cannot all hold, where
+ * the demand comes last; otherwise to NULL. Fails only past the budget or on Ctrl-C. */
+bool programme_solve(Number *weights, GArray **conflict, const Programme *programme, GError **error);
 
-/* Whether there is a solution, for a programme in which `least` and every margin are 1. This is
- * faster, since weights that meet them roughly can be scaled up to meet them. */
-bool programme_is_solvable(bool *is_solvable, const Programme *programme, Run *run, GError **error);
+/* Drops comparisons from a conflict until none is spare, for a programme in which `least` is
+ * 1 and nothing is fixed or demanded. If it fails, what is left is still a conflict. */
+bool programme_shrink_conflict(GArray *conflict, const Programme *programme, GError **error);
 
-/* Adds to each constraint's factor its part in the comparison's margin. */
+/* Fails past the budget, and after Ctrl-C. */
+bool programme_continues(const Programme *programme, GError **error);
+
+static inline gint64 comparison_preference(const Comparison *comparison, size_t divider) {
+    return rivalry_preference(comparison->rivalry, comparison->winner, comparison->loser, divider);
+}
+
+/* What each unit of the divider's weight adds to the comparison's margin. */
+void comparison_factor(mpq_ptr result, const Comparison *comparison, size_t divider);
+
+/* Adds those to each constraint's factor. */
 void comparison_add_factors(Number *factors, const Comparison *comparison);
 
 /* The exact margin by which the winner is more harmonic. */

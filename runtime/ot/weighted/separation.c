@@ -46,13 +46,12 @@ static void compare_candidates(Separation *separation, const Likelihood *likelih
 }
 
 /* The least direction in which each candidate with a margin loses, if there is one. */
-static bool find_direction(bool *is_found, Number *direction, const Separation *separation,
-                           Run *run, GError **error) {
+static bool find_direction(bool *is_found, Number *direction, const Separation *separation, GError **error) {
     Programme programme = separation->programme;
     programme.comparisons = (const Comparison *)(void *)separation->comparisons->data;
     programme.n_comparisons = separation->comparisons->len;
     g_autoptr(GArray) conflict = NULL;
-    bool succeeds = programme_solve(direction, &conflict, &programme, run, error);
+    bool succeeds = programme_solve(direction, &conflict, &programme, error);
     *is_found = conflict == NULL;
     return succeeds;
 }
@@ -74,7 +73,7 @@ static void exclude_below(const Separation *separation, const Likelihood *likeli
  * that do. Those excluded before need no guarding: enough of their own direction makes up for it.
  */
 static bool exclude_more(bool *has_excluded, Number *direction, const Separation *separation,
-                         Likelihood *likelihood, Run *run, GError **error) {
+                         Likelihood *likelihood, GError **error) {
     Programme programme = separation->programme;
     Number *demand = numbers_new(programme.n_constraints);
     g_autoptr(GArray) remaining = g_array_new(false, false, sizeof(Comparison));
@@ -91,7 +90,7 @@ static bool exclude_more(bool *has_excluded, Number *direction, const Separation
     programme.n_comparisons = remaining->len;
     programme.demand = demand;
     g_autoptr(GArray) conflict = NULL;
-    bool is_solved = programme_solve(direction, &conflict, &programme, run, error);
+    bool is_solved = programme_solve(direction, &conflict, &programme, error);
     numbers_free(demand, programme.n_constraints);
     *has_excluded = is_solved && conflict == NULL;
 
@@ -113,9 +112,10 @@ bool separate(Number *growth, Likelihood *likelihood, const bool *is_fixed, bool
               GError **error) {
     g_autoptr(GArray) comparisons = g_array_new(false, false, sizeof(Comparison));
     g_autoptr(GArray) losers = g_array_new(false, false, sizeof(size_t));
+    Budget budget = {.run = run};
     Separation separation = {.programme = {.n_constraints = roster_size(likelihood->corpus->roster),
                                            .is_fixed = is_fixed,
-                                           .may_fall = may_fall},
+                                           .may_fall = may_fall, .budget = &budget},
                              .comparisons = comparisons,
                              .losers = losers};
     compare_candidates(&separation, likelihood);
@@ -124,7 +124,7 @@ bool separate(Number *growth, Likelihood *likelihood, const bool *is_fixed, bool
      */
     bool is_found = false;
     exclude_below(&separation, likelihood, FADING_BELOW);
-    if (!find_direction(&is_found, growth, &separation, run, error)) {
+    if (!find_direction(&is_found, growth, &separation, error)) {
         return false;
     }
     if (!is_found) {
@@ -133,9 +133,9 @@ bool separate(Number *growth, Likelihood *likelihood, const bool *is_fixed, bool
     Number *direction = numbers_new(separation.programme.n_constraints);
     bool succeeds = true;
     for (bool has_excluded = true; has_excluded;) {
-        succeeds = exclude_more(&has_excluded, direction, &separation, likelihood, run, error);
+        succeeds = exclude_more(&has_excluded, direction, &separation, likelihood, error);
         is_found &= !has_excluded;
     }
     numbers_free(direction, separation.programme.n_constraints);
-    return succeeds && (is_found || find_direction(&is_found, growth, &separation, run, error));
+    return succeeds && (is_found || find_direction(&is_found, growth, &separation, error));
 }
