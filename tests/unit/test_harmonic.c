@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ot/weighted/harmonic.h"
+#include "ot/weighted/simplex.h"
 
 enum { COLUMNS = 3, GRID = 16 };
 
@@ -144,12 +145,68 @@ static void weights_stay_exact(void **state G_GNUC_UNUSED) {
     assert_int_equal(mpq_cmp_ui(weighted->weights[0].ratio, 6078832729528464400UL, 1), 0);
 }
 
+/* The least sum of the variables, or -1 if there is none. */
+static void least_sum(mpq_ptr sum, const Inequalities *inequalities, const Guess *guess) {
+    Number *values = numbers_new(inequalities->n_variables);
+    g_autoptr(GArray) conflict = NULL;
+    assert_true(simplex_solve(values, &conflict, inequalities, guess, NULL));
+    mpq_set_si(sum, conflict == NULL ? 0 : -1, 1);
+    for (size_t i = 0; conflict == NULL && i < inequalities->n_variables; i++) {
+        mpq_add(sum, sum, values[i].ratio);
+    }
+    numbers_free(values, inequalities->n_variables);
+}
+
+static void a_wrong_guess_changes_nothing(void **state G_GNUC_UNUSED) {
+    enum { PAIRS = 8, WIDTH = 6 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    g_autoptr(Run) run = run_new();
+    g_auto(Ratio) expected;
+    g_auto(Ratio) found;
+    mpq_inits(expected, found, NULL);
+    size_t n_solved = 0;
+    for (int trial = 0; trial < 600; trial++) {
+        g_autoptr(GPtrArray) tableaux = tableau_list();
+        for (size_t i = 0; i < PAIRS; i++) {
+            Tableau *tableau = random_tableau(random, i, 2, WIDTH);
+            tableau->candidates[0].printed_winner = true;
+            mpq_set_ui(tableau->columns[i % WIDTH].copies, 2, 3);
+            g_ptr_array_add(tableaux, tableau);
+        }
+        g_autoptr(Corpus) corpus = corpus_of(tableaux);
+        Comparison comparisons[PAIRS];
+        for (size_t i = 0; i < PAIRS; i++) {
+            comparisons[i] = (Comparison){corpus_rivalry(corpus, i), 0, 1, g_rand_boolean(random)};
+        }
+        Programme programme = {.n_constraints = WIDTH,
+                               .least = trial % 2,
+                               .may_fall = trial % 3 == 0,
+                               .comparisons = comparisons,
+                               .n_comparisons = PAIRS,
+                               .budget = &(Budget){.run = run}};
+        g_autoptr(Inequalities) inequalities = inequalities_new(&programme);
+        g_auto(Guess) guess = {0};
+        assert_true(simplex_guess(&guess, inequalities, NULL));
+        least_sum(expected, inequalities, &guess);
+        n_solved += mpq_sgn(expected) > 0;
+        gint32 n_bounds = (gint32)inequalities->n_variables + PAIRS;
+        for (size_t j = 0; j < inequalities->n_variables; j++) {
+            guess.tight[j] = g_rand_int_range(random, 0, n_bounds);
+        }
+        guess.breached = g_rand_int_range(random, 0, n_bounds);
+        least_sum(found, inequalities, &guess);
+        assert_true(mpq_equal(found, expected));
+    }
+    assert_true(n_solved > 100 && n_solved < 500);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(weights_and_conflicts_agree_with_a_grid),
         cmocka_unit_test(hidden_structure_agrees_with_a_grid),
         cmocka_unit_test(two_weak_constraints_gang_up),
         cmocka_unit_test(weights_stay_exact),
+        cmocka_unit_test(a_wrong_guess_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -213,7 +213,8 @@ const Builtin statistics_builtins[] = {
                     CHOICE("method", "pearson|spearman")}},
     {.name = "regress",
      .function = builtin_regress,
-     .help = "the least-squares fit of column y on the columns x: coefficients, fitted, residuals and r2",
+     .help = "the least-squares fit of column y on the columns x: coefficients, fitted, residuals "
+             "and r2",
      .parameters = {REQUIRED("table", TAKES_ROWS), REQUIRED("y", TAKES_TEXT),
                     REQUIRED("x", TAKES_TEXT | TAKES_LIST)}},
     {0},

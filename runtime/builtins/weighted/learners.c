@@ -26,18 +26,24 @@ static bool ranks_anything(const Ranking *ranking) {
 }
 
 /* A weighted grammar binds nothing, so a fit can be made afresh on tableaux that are under one. */
-static bool take_prior(Lesson *lesson, const Grammar *grammar, const Call *call, bool keeps_ranking, GError **error) {
+static bool take_prior(Lesson *lesson, const Grammar *grammar, const Call *call, bool keeps_ranking,
+                       GError **error) {
     const Ranking *ranking = grammar == NULL ? NULL : conditions_order(grammar);
     if (ranking == NULL) {
         return true;
     }
-    if (conditions_disjunctions(grammar) != NULL || (!keeps_ranking && ranks_anything(ranking))) {
-        return FAIL(error, "%s cannot keep to the %s that the tableaux are under; free them with `under none`%s",
-                    call->builtin->name, keeps_ranking ? "disjunctions" : "ranking",
-                    conditions_disjunctions(grammar) != NULL ? "" : ", or use gla, which can");
+    const ErcSet *disjunctions = conditions_disjunctions(grammar);
+    bool has_disjunctions = disjunctions != NULL && disjunctions->count > 0;
+    if (has_disjunctions || (!keeps_ranking && ranks_anything(ranking))) {
+        return FAIL(
+            error,
+            "%s cannot keep to the %s that the tableaux are under; free them with `under none`%s",
+            call->builtin->name, has_disjunctions ? "disjunctions" : "ranking",
+            has_disjunctions ? "" : ", or use gla, which can");
     }
     if (keeps_ranking && lesson->ranking != NULL && !ranking_equal(ranking, lesson->ranking)) {
-        return FAIL(error, "the tableaux are under different rankings; put the whole list under one");
+        return FAIL(error,
+                    "the tableaux are under different rankings; put the whole list under one");
     }
     lesson->ranking = ranking;
     return true;
@@ -185,7 +191,7 @@ static Value *builtin_gla(const Call *call, GError **error) {
 const Builtin weighted_learner_builtins[] = {
     {.name = "harmonic",
      .function = builtin_harmonic,
-     .help = "the least Harmonic Grammar weights that give the observed winners, or the conflict",
+     .help = "the least Harmonic Grammar weights that give the observed winners",
      .parameters = {TABLEAUX("tableaux")}},
     {.name = "maxent",
      .function = builtin_maxent,

@@ -4,7 +4,8 @@
 #include "base/number.h"
 #include "ot/tableau.h"
 
-/* With more winner–loser pairs, equally frequent outputs of a huge tableau would fill the memory. */
+/* With more winner–loser pairs, equally frequent outputs of a huge tableau would fill the memory.
+ */
 enum { PAIR_LIMIT = 10000000 };
 
 typedef struct {

@@ -202,8 +202,11 @@ static void describe_progress(Weighted *weighted, const Learner *learner, const 
     g_autofree char *drifting = roster_list(corpus->roster, drifts);
     if (drifting != NULL) {
         weighted->warning = g_strdup_printf(
-            "the GLA has not converged: in its last stage the data were still pushing %s one way",
-            drifting);
+            "the GLA has not converged: in its last stage the data were still pushing %s one way%s",
+            drifting,
+            learner->dominations->len == 0 ? ""
+                                           : "; it kept to the ranking that the tableaux are "
+                                             "under, and `under none` frees them");
     }
     g_autoptr(GString) note = g_string_new("In its last stage the learner erred on ");
     numeral_append_fixed(note,

@@ -37,7 +37,9 @@ static bool is_indifferent(const Comparison *comparison) {
 static Comparison compare(const Rivalry *rivalry, size_t winner, size_t loser) {
     Comparison comparison = {rivalry, winner, loser, 0};
     size_t output = rivalry->outputs->of_candidate[loser];
-    comparison.margin = rivalry->tokens[output] == 0 || !(outputs_is_winner(rivalry->outputs, output) || is_indifferent(&comparison));
+    comparison.margin =
+        rivalry->tokens[output] == 0 ||
+        !(outputs_is_winner(rivalry->outputs, output) || is_indifferent(&comparison));
     return comparison;
 }
 
@@ -70,8 +72,7 @@ static size_t append_supporters(GString *out, const Comparison *comparison, int 
     const Rivalry *rivalry = comparison->rivalry;
     size_t count = 0;
     for (size_t j = 0; j < rivalry->n_dividers; j++) {
-        gint64 preference =
-            sign * comparison_preference(comparison, j);
+        gint64 preference = sign * comparison_preference(comparison, j);
         if (preference > 0) {
             g_string_append(out, count++ == 0 ? "" : " + ");
             if (preference > 1) {
@@ -115,7 +116,8 @@ static bool fail_with_conflict(const Search *search, GArray *conflict, GError **
     }
     return FAIL(error, "no positive weights give %s%s:%s",
                 conflict->len == 1 ? "this winner" : "all of these winners",
-                is_minimal ? "" : " (fewer may conflict too, but that search is past its budget)", list->str);
+                is_minimal ? "" : " (fewer may conflict too, but that search is past its budget)",
+                list->str);
 }
 
 /* The label's candidates (size_t), the most harmonic first; NULL if that one wins already. */
@@ -202,7 +204,9 @@ static bool add_winners(Search *search, const Rivalry *rivalry, GError **error) 
             add_winner(search, (Ambiguity){rivalry, output});
         }
         if (search->comparisons->len > PAIR_LIMIT) {
-            return REFUSE(error, "the observations make more than %d winner–loser pairs; maxent needs none", PAIR_LIMIT);
+            return REFUSE(
+                error, "the observations make more than %d winner–loser pairs; maxent needs none",
+                PAIR_LIMIT);
         }
     }
     return true;
@@ -213,7 +217,8 @@ Weighted *harmonic_fit(const Corpus *corpus, Run *run, GError **error) {
     g_autoptr(GArray) comparisons = g_array_new(false, false, sizeof(Comparison));
     g_autoptr(GArray) ambiguities = g_array_new(false, false, sizeof(Ambiguity));
     Budget budget = {.run = run};
-    Search search = {roster_size(corpus->roster), comparisons, ambiguities, weighted->weights, 0, &budget};
+    Search search = {roster_size(corpus->roster), comparisons, ambiguities,
+                     weighted->weights,           0,           &budget};
     size_t n_varying = 0;
     for (guint i = 0; i < corpus->rivalries->len; i++) {
         n_varying += outputs_have_minority(corpus_rivalry(corpus, i)->outputs);

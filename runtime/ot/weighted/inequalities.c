@@ -86,7 +86,8 @@ void inequalities_get_exact(Number *numbers, const Inequalities *inequalities, s
     const Programme *programme = inequalities->programme;
     const Comparison *comparison =
         row < programme->n_comparisons ? &programme->comparisons[row] : NULL;
-    size_t n_factors = comparison != NULL ? comparison->rivalry->n_dividers : programme->n_constraints;
+    size_t n_factors =
+        comparison != NULL ? comparison->rivalry->n_dividers : programme->n_constraints;
     mpq_ptr constant = numbers[inequalities->rows[row].n_terms].ratio;
     mpq_set_si(constant, -required_margin(programme, row), 1);
     g_auto(Ratio) factor;

@@ -27,9 +27,10 @@ typedef struct {
 } Programme;
 
 /* Sets the exact weights that are nearest to `least`, in the sum of their distances. If there are
- * none, sets `conflict` to the places (size_t, increasing) of comparisons that cannot all hold, where
- * the demand comes last; otherwise to NULL. Fails only past the budget or on Ctrl-C. */
-bool programme_solve(Number *weights, GArray **conflict, const Programme *programme, GError **error);
+ * none, sets `conflict` to the places (size_t, increasing) of comparisons that cannot all hold,
+ * where the demand comes last; otherwise to NULL. Fails only past the budget or on Ctrl-C. */
+bool programme_solve(Number *weights, GArray **conflict, const Programme *programme,
+                     GError **error);
 
 /* Drops comparisons from a conflict until none is spare, for a programme in which `least` is
  * 1 and nothing is fixed or demanded. If it fails, what is left is still a conflict. */

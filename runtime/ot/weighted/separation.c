@@ -46,7 +46,8 @@ static void compare_candidates(Separation *separation, const Likelihood *likelih
 }
 
 /* The least direction in which each candidate with a margin loses, if there is one. */
-static bool find_direction(bool *is_found, Number *direction, const Separation *separation, GError **error) {
+static bool find_direction(bool *is_found, Number *direction, const Separation *separation,
+                           GError **error) {
     Programme programme = separation->programme;
     programme.comparisons = (const Comparison *)(void *)separation->comparisons->data;
     programme.n_comparisons = separation->comparisons->len;
@@ -115,7 +116,8 @@ bool separate(Number *growth, Likelihood *likelihood, const bool *is_fixed, bool
     Budget budget = {.run = run};
     Separation separation = {.programme = {.n_constraints = roster_size(likelihood->corpus->roster),
                                            .is_fixed = is_fixed,
-                                           .may_fall = may_fall, .budget = &budget},
+                                           .may_fall = may_fall,
+                                           .budget = &budget},
                              .comparisons = comparisons,
                              .losers = losers};
     compare_candidates(&separation, likelihood);

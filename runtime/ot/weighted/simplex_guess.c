@@ -78,7 +78,8 @@ static size_t worst_bound(const Dictionary *self) {
     size_t n_variables = self->width - 1, worst = NOT_FOUND;
     double least = -ROUNDING;
     for (size_t i = 0; i < n_variables + self->suspects->len; i++) {
-        size_t row = i < n_variables ? 0 : g_array_index(self->suspects, Breach, i - n_variables).row;
+        size_t row =
+            i < n_variables ? 0 : g_array_index(self->suspects, Breach, i - n_variables).row;
         double distance = i < n_variables ? self->guess->values[i] : distance_from(self, row);
         if (distance < least) {
             least = distance;

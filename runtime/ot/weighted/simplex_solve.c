@@ -87,7 +87,8 @@ static void express(const Dictionary *self, size_t bound, size_t first) {
     for (size_t j = first; j < n_variables; j++) {
         mpz_set_ui(self->slack + j, 0);
     }
-    mpz_mul(self->slack + n_variables, mpq_numref(self->row[row->n_terms].ratio), self->denominator);
+    mpz_mul(self->slack + n_variables, mpq_numref(self->row[row->n_terms].ratio),
+            self->denominator);
     for (size_t i = 0; i < row->n_terms; i++) {
         size_t variable = row->terms[i].variable;
         mpz_srcptr factor = mpq_numref(self->row[i].ratio), line = self->lines[variable];
