@@ -16,7 +16,6 @@ struct Columns {
     size_t n_columns;
     size_t *starts;     /* feature f has the columns from [f] up to [f + 1] */
     guint16 *halves;    /* block by block, then column by column, LANES rows each */
-    LabelSet *outcomes; /* of each row */
 };
 
 Columns *columns_new(const Store *store) {
@@ -29,7 +28,6 @@ Columns *columns_new(const Store *store) {
         columns->starts[f + 1] = columns->n_columns;
     }
     columns->halves = g_new0(guint16, columns->n_blocks * columns->n_columns * LANES);
-    columns->outcomes = g_new(LabelSet, store->n_rows);
     for (size_t row = 0; row < store->n_rows; row++) {
         for (size_t f = 0; f < store->n_features; f++) {
             guint32 code = store_row(store, row)[f];
@@ -39,7 +37,6 @@ Columns *columns_new(const Store *store) {
                 code >>= LANE_BITS;
             }
         }
-        columns->outcomes[row] = label_set(store->results[row]);
     }
     return columns;
 }
@@ -47,7 +44,6 @@ Columns *columns_new(const Store *store) {
 void columns_free(Columns *columns) {
     g_free(columns->starts);
     g_free(columns->halves);
-    g_free(columns->outcomes);
     g_free(columns);
 }
 
@@ -132,21 +128,47 @@ VECTORIZED static void hash_masks(Subcontexts *found, const guint64 *masks, size
     }
 }
 
+/* Few outcomes have a byte each in a slot's set, so that a row is marked without reading the set
+ * first. That is the costliest step of most answers, and this way takes half the time. */
+static bool has_few_outcomes(const Store *store) {
+    return store->data->results->len <= sizeof(LabelSet);
+}
+
+/* The outcomes of each slot's rows; 0 if it has none. */
+static LabelSet *slot_outcomes(const Subcontexts *found, const Store *store) {
+    LabelSet *outcomes = g_new0(LabelSet, found->n_slots);
+    const guint32 *row_slots = found->row_slots, *results = store->results;
+    size_t n_rows = store->n_rows;
+    if (has_few_outcomes(store)) {
+#pragma GCC unroll 8
+        for (size_t row = 0; row < n_rows; row++) {
+            ((guint8 *)&outcomes[row_slots[row]])[results[row]] = 1;
+        }
+    } else {
+        for (size_t row = 0; row < n_rows; row++) {
+            outcomes[row_slots[row]] |= label_set(results[row]);
+        }
+    }
+    return outcomes;
+}
+
+static guint32 sole_outcome(LabelSet outcomes, const Store *store, guint32 if_mixed) {
+    if (has_few_outcomes(store)) {
+        guint32 first = __builtin_ctzll(GUINT64_FROM_LE(outcomes)) / 8;
+        return (outcomes & (outcomes - 1)) != 0 ? if_mixed : first;
+    }
+    return label_set_is_mixed(outcomes) ? if_mixed : (guint32)outcomes;
+}
+
 /* Makes a subcontext of each slot that has rows. Without `row_masks`, a slot is its own mask. */
 static void gather(Subcontexts *found, const Columns *columns, const guint64 *row_masks,
                    bool keeps_identical) {
     size_t n_rows = columns->store->n_rows, n_slots = found->n_slots, words = found->n_words;
-    g_autofree LabelSet *outcomes = g_new0(LabelSet, n_slots);
-    const guint32 *row_slots = found->row_slots;
-    const LabelSet *row_outcomes = columns->outcomes;
-#pragma GCC unroll 4
-    for (size_t row = 0; row < n_rows; row++) {
-        outcomes[row_slots[row]] |= row_outcomes[row];
-    }
+    g_autofree LabelSet *outcomes = slot_outcomes(found, columns->store);
     if (!keeps_identical && found->identical_slot != G_MAXUINT32) {
         outcomes[found->identical_slot] = 0;
     }
-    guint32 *slots = found->slots = g_new0(guint32, MIN(n_slots, n_rows + 1));
+    guint32 *slots = found->slots = g_new(guint32, MIN(n_slots, n_rows + 1));
     size_t count = 0;
 #pragma GCC unroll 4
     for (size_t slot = 0; slot < n_slots - 1; slot++) {
@@ -158,8 +180,7 @@ static void gather(Subcontexts *found, const Columns *columns, const guint64 *ro
     found->labels = g_new(guint32, count);
     size_t n_results = columns->store->data->results->len;
     for (size_t s = 0; s < count; s++) {
-        LabelSet set = outcomes[slots[s]];
-        found->labels[s] = label_set_is_mixed(set) ? n_results + s : (guint32)set;
+        found->labels[s] = sole_outcome(outcomes[slots[s]], columns->store, n_results + s);
         for (size_t w = 0; w < words; w++) {
             found->masks[s * words + w] = row_masks ? row_masks[slots[s] * words + w] : slots[s];
         }

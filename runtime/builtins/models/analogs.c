@@ -148,15 +148,15 @@ static Value *builtin_explain(const Call *call, GError **error G_GNUC_UNUSED) {
 const Builtin analog_builtins[] = {
     {.name = "analogs",
      .function = builtin_analogs,
-     .help = "The exemplars behind a model's answer, heaviest first.",
+     .help = "the exemplars behind a model's answer, heaviest first",
      .parameters = {OBJECT("d", distribution_type)}},
     {.name = "gangs",
      .function = builtin_gangs,
-     .help = "AML's gang effects: the subcontexts of the analogical set, strongest first.",
+     .help = "the subcontexts of an AML answer's analogical set, strongest first",
      .parameters = {OBJECT("d", distribution_type)}},
     {.name = "explain",
      .function = builtin_explain,
-     .help = "How a model came to its answer.",
+     .help = "how a model came to its answer",
      .parameters = {OBJECT("d", distribution_type)}},
     {0},
 };

@@ -1,4 +1,5 @@
 /* evaluate. */
+#include "builtins/formats/formats.h"
 #include "builtins/lexicon/lexicon.h"
 #include "builtins/models/models.h"
 #include "models/evaluation.h"
@@ -52,10 +53,23 @@ static void add_test(OutcomeFunction *tests, const OutcomeFunction *data, const 
     }
 }
 
-static OutcomeFunction *read_tests(const Model *model, const Value *value, GError **error) {
+static bool has_outcome_column(const Value *value) {
+    for (size_t c = 0; value_kind(value) == VALUE_TABLE && c < table_width(value); c++) {
+        if (g_ascii_strcasecmp(table_heading(value, c), "outcome") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static OutcomeFunction *read_tests(const Call *call, const Model *model, const Value *value,
+                                   GError **error) {
     const OutcomeFunction *given = value_as_object(value, &outcome_type);
     if (given) {
         return outcome_function_ref(given);
+    }
+    if (has_outcome_column(value)) {
+        return exemplars_by_default(call, value, error);
     }
     g_autoptr(OutcomeFunction) tests = outcome_function_new(NULL);
     for (size_t i = 0; i < sequence_length(value); i++) {
@@ -86,7 +100,7 @@ static Value *builtin_evaluate(const Call *call, GError **error) {
     g_autoptr(OutcomeFunction) tests = NULL;
     g_autoptr(GArray) trials = NULL;
     if (has_tests) {
-        tests = read_tests(model, call->args[TESTS], error);
+        tests = read_tests(call, model, call->args[TESTS], error);
         trials = tests ? evaluate_on(model, tests, call->run, error) : NULL;
     } else if (has_folds) {
         uint64_t seed = has_seed ? call_count(call, SEED) : call->run->seed;
@@ -100,7 +114,7 @@ static Value *builtin_evaluate(const Call *call, GError **error) {
 const Builtin evaluation_builtins[] = {
     {.name = "evaluate",
      .function = builtin_evaluate,
-     .help = "A model's predictions: leaving out each word in turn, on test items, or by folds.",
+     .help = "a model's predictions: leaving out each word in turn, on test items, or by folds",
      .parameters =
          {OBJECT("model", model_type),
           {.name = "tests", .takes = TAKES_SEQUENCE, .type = &outcome_type, .fallback = "none"},

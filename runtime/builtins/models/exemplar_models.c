@@ -156,23 +156,19 @@ static Value *builtin_weights(const Call *call, GError **error) {
                      model->type->name);
 }
 
-static Value *builtin_features(const Call *call, GError **error G_GNUC_UNUSED) {
-    return labels_to_value(call_data(call)->features);
-}
-
 const Builtin exemplar_model_builtins[] = {
     {.name = "associator",
      .function = builtin_associator,
-     .help = "Myers' model of analogy in closed form: a linear associator.",
+     .help = "a linear associator: Myers' model of analogy in closed form",
      .parameters = {DATA, FREQUENCY_TOKENS_FIRST, FEATURES}},
     {.name = "aml",
      .function = builtin_aml,
-     .help = "Skousen's analogical modeling, with exact pointer counts.",
+     .help = "an analogical model after Skousen, with exact pointer counts",
      .parameters = {DATA, CHOICE("pointers", "quadratic|linear"), CHOICE("identical", "drop|keep"),
                     CHOICE("nulls", "ignore|match"), FREQUENCY_TOKENS_FIRST, FEATURES}},
     {.name = "nearest",
      .function = builtin_nearest,
-     .help = "Memory-based learning: the exemplars at the k smallest distances vote.",
+     .help = "a memory-based model, in which the exemplars at the k smallest distances vote",
      .parameters = {DATA, OPTIONAL("k", TAKES_COUNT, "1"),
                     CHOICE("weighting", "gain ratio|information gain|none"),
                     CHOICE("metric", "overlap|mvdm"),
@@ -180,18 +176,14 @@ const Builtin exemplar_model_builtins[] = {
                     OPTIONAL("alpha", TAKES_NUMBER, "1"), FREQUENCY_TOKENS_FIRST, FEATURES}},
     {.name = "network",
      .function = builtin_network,
-     .help = "A two-layer network of sigmoid units, trained by gradient descent.",
+     .help = "a two-layer network of sigmoid units, trained by gradient descent",
      .parameters = {DATA, OPTIONAL("rate", TAKES_NUMBER, "0.1"),
                     OPTIONAL("epochs", TAKES_COUNT, "1000"), CHOICE("training", "online|batch"),
                     CHOICE("loss", "squared|cross-entropy"), OPTIONAL("seed", TAKES_COUNT, "none"),
                     FREQUENCY_TOKENS_FIRST, FEATURES}},
     {.name = "weights",
      .function = builtin_weights,
-     .help = "The connections of an associator or a network, or the feature weights of nearest.",
+     .help = "the connections of an associator or a network, or the feature weights of nearest",
      .parameters = {OBJECT("model", model_type)}},
-    {.name = "features",
-     .function = builtin_features,
-     .help = "The names of the features that an outcome function's words have.",
-     .parameters = {DATA}},
     {0},
 };

@@ -217,11 +217,11 @@ static Value *builtin_confusion(const Call *call, GError **error) {
 const Builtin score_builtins[] = {
     {.name = "accuracy",
      .function = builtin_accuracy,
-     .help = "The share of an evaluation's items that are right, with 1/k for a k-way tie.",
+     .help = "the share of an evaluation's items that are right, with 1/k for a k-way tie",
      .parameters = {REQUIRED("results", TAKES_ROWS)}},
     {.name = "confusion",
      .function = builtin_confusion,
-     .help = "How often each outcome was predicted for each observed one.",
+     .help = "how often each outcome was predicted for each observed one",
      .parameters = {REQUIRED("results", TAKES_ROWS), CHOICE("shape", "matrix|pairs")}},
     {0},
 };
