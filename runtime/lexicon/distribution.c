@@ -90,7 +90,7 @@ Distribution *distribution_ref(const Distribution *distribution) {
 
 static void distribution_clear(gpointer self) {
     Distribution *distribution = self;
-    g_ptr_array_unref(distribution->factors);
+    g_clear_pointer(&distribution->factors, g_ptr_array_unref);
     g_ptr_array_unref(distribution->notes);
     g_clear_pointer(&distribution->tally, tally_free);
     g_clear_pointer(&distribution->model, model_unref);

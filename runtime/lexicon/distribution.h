@@ -30,12 +30,12 @@ typedef struct {
     bool is_open_ended; /* an unknown label has probability 0, and is no error */
     GPtrArray *notes;   /* char *: sentences that the display adds */
 
-    /* A model's answer may be a packed tally (see tally.h) with no factors yet. Whoever reads
-     * `factors` takes them from distribution_unpack. */
+    /* A model's answer may be a packed tally (see tally.h) whose `factors` is NULL, so that it
+     * cannot pass for an empty one. Readers take the factors from distribution_unpack. */
     Tally *tally;
 
     /* The question that a model answered, so that analogs and explanations can be worked out
-     * when they are asked for. All NULL for a tableau's. */
+     * when they are asked for. All NULL for a tableau's. The model may be a stand-in (model.h). */
     Model *model;
     Word *target;
     Word *left_out;

@@ -61,6 +61,12 @@ void *model_new(const ModelType *type, size_t size, const OutcomeFunction *data,
     return model;
 }
 
+void *model_new_stand_in(const ModelType *type, size_t size) {
+    Model *model = g_atomic_rc_box_alloc0(size);
+    model->type = type;
+    return model;
+}
+
 Model *model_ref(const Model *model) {
     return g_atomic_rc_box_acquire((Model *)model);
 }
@@ -68,9 +74,11 @@ Model *model_ref(const Model *model) {
 static void model_clear(gpointer self) {
     Model *model = self;
     model->type->clear(model);
-    numbers_free(model->weights, model->data->n_entries);
-    outcome_space_unref(model->space);
-    outcome_function_unref(model->data);
+    if (!model->type->revive) {
+        numbers_free(model->weights, model->data->n_entries);
+        outcome_space_unref(model->space);
+        outcome_function_unref(model->data);
+    }
 }
 
 void model_unref(Model *model) {

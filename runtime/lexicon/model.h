@@ -44,6 +44,10 @@ typedef struct {
      * of its own; false only for a failure of the whole, such as Ctrl-C. */
     bool (*predict_many)(const Model *model, const Query *queries, size_t count,
                          Distribution **answers, GError **errors, Run *run, GError **error);
+
+    /* Only for a stand-in, which has just this and `clear`: the model that it stands for, which is
+     * made again when it is first asked for. Not for threads. */
+    const Model *(*revive)(Model *stand_in, GError **error);
 } ModelType;
 
 /* The first member of each model's own struct. */
@@ -61,6 +65,10 @@ struct Model {
 /* Allocates `size` zeroed bytes that start with a Model. */
 void *model_new(const ModelType *type, size_t size, const OutcomeFunction *data,
                 Frequency frequency);
+
+/* The same with only a type, for answers to keep in place of a model that takes much memory. */
+void *model_new_stand_in(const ModelType *type, size_t size);
+
 Model *model_ref(const Model *model);
 void model_unref(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_unref)

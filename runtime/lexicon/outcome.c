@@ -8,6 +8,7 @@ struct OutcomeIndex {
     GHashTable *words;    /* Word → its place + 1 */
     GHashTable *results;  /* Word, by its look → its place + 1 */
     GHashTable *forms;    /* Symbol → the first Word with that form */
+    GHashTable *names;    /* the same for names, if no word has a form; else NULL */
     GHashTable *features; /* the set of Symbol in `features` */
     GHashTable *declared; /* Symbol → Feature */
     GHashTable *applied;  /* Word → the Word that o(word) gave */
@@ -74,6 +75,7 @@ static void function_clear(void *data) {
     g_hash_table_unref(index->words);
     g_hash_table_unref(index->results);
     g_hash_table_unref(index->forms);
+    g_clear_pointer(&index->names, g_hash_table_unref);
     g_hash_table_unref(index->features);
     g_hash_table_unref(index->declared);
     g_hash_table_unref(index->applied);
@@ -188,6 +190,17 @@ static void sort_by_word(OutcomeFunction *function) {
     }
 }
 
+static GHashTable *index_names(const GPtrArray *words) {
+    GHashTable *names = g_hash_table_new(NULL, NULL);
+    for (guint i = words->len; i-- > 0;) {
+        Word *word = words->pdata[i];
+        if (word->name) {
+            g_hash_table_insert(names, (char *)word->name, word);
+        }
+    }
+    return names;
+}
+
 static void add_value(GArray *values, GHashTable *seen, FeatureValue value) {
     if (g_hash_table_add(seen, (char *)value.spelling)) {
         g_array_append_val(values, value);
@@ -216,6 +229,9 @@ static Feature *gather_values(const OutcomeFunction *function, Symbol name) {
 bool outcome_function_finish(OutcomeFunction *function, GError **error) {
     share_tokens(function);
     sort_by_word(function);
+    if (!outcome_function_has_forms(function)) {
+        function->index->names = index_names(function->words);
+    }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Word *atom = NULL;
     const Word *bundle = NULL;
@@ -245,6 +261,15 @@ size_t outcome_function_find(const OutcomeFunction *function, const Word *word) 
 
 const Word *outcome_function_find_form(const OutcomeFunction *function, Symbol form) {
     return g_hash_table_lookup(function->index->forms, form);
+}
+
+bool outcome_function_has_forms(const OutcomeFunction *function) {
+    return g_hash_table_size(function->index->forms) > 0;
+}
+
+const Word *outcome_function_find_text(const OutcomeFunction *function, Symbol text) {
+    const struct OutcomeIndex *index = function->index;
+    return g_hash_table_lookup(index->names ? index->names : index->forms, text);
 }
 
 const size_t *outcome_function_entries_of(const OutcomeFunction *function, size_t word_index,

@@ -51,6 +51,11 @@ size_t outcome_function_find(const OutcomeFunction *function, const Word *word);
 /* The first listed word with that form, or NULL. */
 const Word *outcome_function_find_form(const OutcomeFunction *function, Symbol form);
 
+bool outcome_function_has_forms(const OutcomeFunction *function);
+
+/* The first listed word with that form or, if no word has a form, with that name; or NULL. */
+const Word *outcome_function_find_text(const OutcomeFunction *function, Symbol text);
+
 /* The places in `entries` of the entries of words[word_index]. */
 const size_t *outcome_function_entries_of(const OutcomeFunction *function, size_t word_index,
                                           size_t *count);

@@ -223,6 +223,7 @@ Distribution *tally_choices(const OutcomeSpace *space, const Multiples *supports
         }
     }
     Distribution *distribution = distribution_new();
+    g_clear_pointer(&distribution->factors, g_ptr_array_unref);
     distribution->tally = tally;
     return distribution;
 }

@@ -14,8 +14,8 @@ struct Columns {
     const Store *store;
     size_t n_blocks;
     size_t n_columns;
-    size_t *starts;     /* feature f has the columns from [f] up to [f + 1] */
-    guint16 *halves;    /* block by block, then column by column, LANES rows each */
+    size_t *starts;  /* feature f has the columns from [f] up to [f + 1] */
+    guint16 *halves; /* block by block, then column by column, LANES rows each */
 };
 
 Columns *columns_new(const Store *store) {

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "models/shuffle.h"
 
-/* The answers keep each fold's model, so memory grows with folds times entries. */
+/* Each fold has a model of its own, so time grows with folds times entries. */
 enum { FOLD_ENTRIES_LIMIT = 3000000 };
 
 /* An answer or an error for each word of the test data. */
@@ -99,16 +99,8 @@ GArray *evaluate_on(const Model *model, const OutcomeFunction *tests, Run *run, 
     return evaluate_words(model, tests, false, run, error);
 }
 
-typedef struct {
-    const Model *model;
-    const size_t *folds; /* of each word */
-    Answers *answers;
-    Run *run;
-    atomic_size_t bytes;
-} Folding;
-
-static OutcomeFunction *data_without(const Folding *folding, size_t fold, GError **error) {
-    const OutcomeFunction *data = folding->model->data;
+static OutcomeFunction *data_without(const OutcomeFunction *data, const size_t *folds, size_t fold,
+                                     GError **error) {
     g_autoptr(OutcomeFunction) rest = outcome_function_new(data->name);
     for (size_t f = 0; f < data->features->len; f++) {
         outcome_function_add_feature(rest, g_ptr_array_index(data->features, f));
@@ -118,21 +110,68 @@ static OutcomeFunction *data_without(const Folding *folding, size_t fold, GError
     }
     for (size_t e = 0; e < data->n_entries; e++) {
         const Entry *entry = &data->entries[e];
-        if (folding->folds[entry->word_index] != fold) {
+        if (folds[entry->word_index] != fold) {
             outcome_function_add(rest, entry->word, entry->result, entry->tokens);
         }
     }
     return outcome_function_finish(rest, error) ? g_steal_pointer(&rest) : NULL;
 }
 
+/* A stand-in for a model without one fold, so that the answers do not keep every fold's data. */
+typedef struct {
+    Model base;
+    Model *whole;
+    size_t *folds; /* of each word; counted references */
+    size_t fold;
+    Run *run;
+    Model *refitted; /* or NULL */
+} FoldModel;
+
+static const Model *revive_fold(Model *stand_in, GError **error) {
+    FoldModel *self = (FoldModel *)stand_in;
+    if (!self->refitted) {
+        g_autoptr(OutcomeFunction) rest =
+            data_without(self->whole->data, self->folds, self->fold, error);
+        self->refitted =
+            rest ? self->whole->type->refit(self->whole, rest, self->run, error) : NULL;
+    }
+    return self->refitted;
+}
+
+static void clear_fold(Model *stand_in) {
+    FoldModel *self = (FoldModel *)stand_in;
+    model_unref(self->whole);
+    g_atomic_rc_box_release(self->folds);
+    model_unref(self->refitted);
+}
+
+typedef struct {
+    const Model *model;
+    size_t *folds;
+    Answers *answers;
+    Run *run;
+    atomic_size_t bytes;
+} Folding;
+
+static FoldModel *fold_model_new(const Folding *folding, size_t fold) {
+    static const ModelType type = {"fold", .clear = clear_fold, .revive = revive_fold};
+    FoldModel *self = model_new_stand_in(&type, sizeof *self);
+    self->whole = model_ref(folding->model);
+    self->folds = g_atomic_rc_box_acquire(folding->folds);
+    self->fold = fold;
+    self->run = folding->run;
+    return self;
+}
+
 static bool answer_fold(void *data, size_t fold, unsigned worker G_GNUC_UNUSED, GError **error) {
     Folding *folding = data;
     const Model *model = folding->model;
-    g_autoptr(OutcomeFunction) rest = data_without(folding, fold, error);
-    g_autoptr(Model) refitted = rest ? model->type->refit(model, rest, folding->run, error) : NULL;
-    if (!refitted) {
+    FoldModel *own = fold_model_new(folding, fold);
+    g_autoptr(Model) stand_in = &own->base;
+    if (!revive_fold(stand_in, error)) {
         return false;
     }
+    g_autoptr(Model) refitted = g_steal_pointer(&own->refitted);
     const GPtrArray *words = model->data->words;
     g_autofree Query *queries = g_new0(Query, words->len);
     size_t count = 0;
@@ -149,6 +188,10 @@ static bool answer_fold(void *data, size_t fold, unsigned worker G_GNUC_UNUSED, 
     for (size_t w = 0, i = 0; w < words->len; w++) {
         if (folding->folds[w] == fold) {
             is_done = is_done && answers_have_room(&folding->bytes, answers[i], error);
+            if (answers[i]) {
+                model_unref(answers[i]->model);
+                answers[i]->model = model_ref(stand_in);
+            }
             folding->answers->answers[w] = answers[i];
             folding->answers->errors[w] = errors[i++];
         }
@@ -169,7 +212,7 @@ GArray *evaluate_by_folds(const Model *model, size_t n_folds, uint64_t seed, Run
                            "folds, or none, to leave out one word at a time",
                            n_folds, model->data->n_entries, FOLD_ENTRIES_LIMIT);
     }
-    g_autofree size_t *folds = g_new(size_t, n_words);
+    size_t *folds = g_atomic_rc_box_alloc(n_words * sizeof *folds);
     for (size_t w = 0; w < n_words; w++) {
         folds[w] = w % n_folds;
     }
@@ -177,8 +220,7 @@ GArray *evaluate_by_folds(const Model *model, size_t n_folds, uint64_t seed, Run
     shuffle(folds, n_words, random);
     g_auto(Answers) answers = answers_new(model->data);
     Folding folding = {model, folds, &answers, run, 0};
-    if (!run_parallel(run, "folds", n_folds, answer_fold, &folding, error)) {
-        return NULL;
-    }
-    return make_trials(model, &answers, error);
+    bool is_done = run_parallel(run, "folds", n_folds, answer_fold, &folding, error);
+    g_atomic_rc_box_release(folds);
+    return is_done ? make_trials(model, &answers, error) : NULL;
 }

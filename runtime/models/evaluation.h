@@ -22,6 +22,6 @@ GArray *evaluate_leaving_out(const Model *model, Run *run, GError **error);
 GArray *evaluate_on(const Model *model, const OutcomeFunction *tests, Run *run, GError **error);
 
 /* The model's words are shuffled by the seed and dealt into folds; each fold is answered by the
- * model refitted to the others. */
+ * model refitted to the others. The answers refit it again to explain themselves, under `run`. */
 GArray *evaluate_by_folds(const Model *model, size_t n_folds, uint64_t seed, Run *run,
                           GError **error);

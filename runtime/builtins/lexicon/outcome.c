@@ -96,11 +96,11 @@ static void *new_word_cache(void) {
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)word_unref);
 }
 
-/* The listed word with that form, or else one that is the same throughout the run. */
+/* The listed word that the text stands for, or else one with that form that is the same throughout the run. */
 static Word *word_with_form(const OutcomeFunction *function, Symbol form, Interp *interp) {
     GHashTable *unlisted =
         interp_state(interp, &outcome_type, new_word_cache, (GDestroyNotify)g_hash_table_unref);
-    const Word *word = outcome_function_find_form(function, form);
+    const Word *word = outcome_function_find_text(function, form);
     word = word ? word : g_hash_table_lookup(unlisted, form);
     if (!word) {
         word = word_new(NULL, form, NULL, 0);

@@ -39,16 +39,14 @@ static Value *analogs_table(const GArray *analogs, size_t most) {
 }
 
 static Value *find_analogs(const Distribution *answer, size_t most, Run *run, GError **error) {
+    const Model *model = distribution_model(answer, "analogs", error);
     g_autoptr(GArray) analogs =
-        model_analogs(answer->model, distribution_query(answer), run, error);
+        model ? model_analogs(model, distribution_query(answer), run, error) : NULL;
     return analogs ? analogs_table(analogs, most) : NULL;
 }
 
 static Value *builtin_analogs(const Call *call, GError **error) {
     const Distribution *answer = value_as_object(call->args[0], &distribution_type);
-    if (!distribution_model(answer, "analogs", error)) {
-        return NULL;
-    }
     return find_analogs(answer, SIZE_MAX, call->run, error);
 }
 
@@ -108,9 +106,12 @@ static void free_explanation(void *self) {
 static Doc *explanation_document(void *self, Interp *interp, GError **error) {
     enum { MOST_ANALOGS = 20 };
     const Distribution *answer = self;
-    const Model *model = answer->model;
-    if (!model) {
+    if (!answer->model) {
         return distribution_to_document(answer);
+    }
+    const Model *model = distribution_model(answer, "explain", error);
+    if (!model) {
+        return NULL;
     }
     Run *run = interp_run(interp);
     g_autofree char *title =

@@ -131,13 +131,19 @@ Value *winners_of(const Distribution *distribution, GError **error) {
     return labels ? labels_to_value(labels) : NULL;
 }
 
+static bool check_is_answer(const Distribution *distribution, const char *function,
+                            GError **error) {
+    return distribution->model ||
+           FAIL(error, "%s needs a model's answer, but this distribution is a tableau's", function);
+}
+
 const Model *distribution_model(const Distribution *distribution, const char *function,
                                 GError **error) {
-    if (!distribution->model) {
-        return FAIL_NULL(error, "%s needs a model's answer, but this distribution is a tableau's",
-                         function);
+    if (!check_is_answer(distribution, function, error)) {
+        return NULL;
     }
-    return distribution->model;
+    Model *model = distribution->model;
+    return model->type->revive ? model->type->revive(model, error) : model;
 }
 
 static Value *builtin_prob(const Call *call, GError **error) {
@@ -146,7 +152,7 @@ static Value *builtin_prob(const Call *call, GError **error) {
 
 static Value *builtin_support(const Call *call, GError **error) {
     const Distribution *distribution = value_as_object(call->args[0], &distribution_type);
-    if (!distribution_model(distribution, "support", error)) {
+    if (!check_is_answer(distribution, "support", error)) {
         return NULL;
     }
     return measure_of(distribution_support, distribution, call->args[1], error);

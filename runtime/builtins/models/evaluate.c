@@ -53,9 +53,9 @@ static void add_test(OutcomeFunction *tests, const OutcomeFunction *data, const 
     }
 }
 
-static bool has_outcome_column(const Value *value) {
-    for (size_t c = 0; value_kind(value) == VALUE_TABLE && c < table_width(value); c++) {
-        if (g_ascii_strcasecmp(table_heading(value, c), "outcome") == 0) {
+static bool has_outcome_column(const Value *table) {
+    for (size_t c = 0; c < table_width(table); c++) {
+        if (g_ascii_strcasecmp(table_heading(table, c), "outcome") == 0) {
             return true;
         }
     }
@@ -68,8 +68,9 @@ static OutcomeFunction *read_tests(const Call *call, const Model *model, const V
     if (given) {
         return outcome_function_ref(given);
     }
-    if (has_outcome_column(value)) {
-        return exemplars_by_default(call, value, error);
+    g_autoptr(Value) table = value_as_table(value, NULL);
+    if (table && has_outcome_column(table)) {
+        return exemplars_by_default(call, table, error);
     }
     g_autoptr(OutcomeFunction) tests = outcome_function_new(NULL);
     for (size_t i = 0; i < sequence_length(value); i++) {

@@ -15,14 +15,7 @@ static Doc *brief_document(void *self, Interp *interp G_GNUC_UNUSED, GError **er
     return doc_printf("%s(%s)", model->type->name, model->data->name ? model->data->name : "…");
 }
 
-/* The listed word with that name, where words have no forms for a text to stand for. */
-static Word *find_named(const OutcomeFunction *data, Symbol name, GError **error) {
-    for (size_t w = 0; w < data->words->len; w++) {
-        const Word *word = g_ptr_array_index(data->words, w);
-        if (word->name == name) {
-            return word_ref(word);
-        }
-    }
+static Word *report_unknown_name(const OutcomeFunction *data, Symbol name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t w = 0; w < data->words->len; w++) {
         const Word *word = g_ptr_array_index(data->words, w);
@@ -37,24 +30,17 @@ static Word *find_named(const OutcomeFunction *data, Symbol name, GError **error
     return NULL;
 }
 
-static bool has_forms(const OutcomeFunction *data) {
-    for (size_t w = 0; w < data->words->len; w++) {
-        if (((const Word *)g_ptr_array_index(data->words, w))->form) {
-            return true;
-        }
-    }
-    return false;
-}
-
 Word *model_target(const OutcomeFunction *data, const Value *value, GError **error) {
     if (value_kind(value) != VALUE_TEXT) {
         return word_from_value(value, error);
     }
-    if (!has_forms(data)) {
-        return find_named(data, value_as_symbol(value), error);
+    const Word *listed = outcome_function_find_text(data, value_as_symbol(value));
+    if (listed) {
+        return word_ref(listed);
     }
-    const Word *listed = outcome_function_find_form(data, value_as_symbol(value));
-    return listed ? word_ref(listed) : word_from_value(value, error);
+    return outcome_function_has_forms(data)
+               ? word_from_value(value, error)
+               : report_unknown_name(data, value_as_symbol(value), error);
 }
 
 static Value *call_model(void *self, const Call *call, GError **error) {
