@@ -96,7 +96,8 @@ static void *new_word_cache(void) {
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)word_unref);
 }
 
-/* The listed word that the text stands for, or else one with that form that is the same throughout the run. */
+/* The listed word that the text stands for, or else one with that form that is the same throughout
+ * the run. */
 static Word *word_with_form(const OutcomeFunction *function, Symbol form, Interp *interp) {
     GHashTable *unlisted =
         interp_state(interp, &outcome_type, new_word_cache, (GDestroyNotify)g_hash_table_unref);
