@@ -159,8 +159,9 @@ static Value *builtin_ident(const Call *call, GError **error) {
 
 typedef struct {
     char *source;
-    Inventory *fallback; /* NULL if plain text will do */
-    bool is_given;
+    char *passed_over; /* the marks of a transcription that the pattern does not see */
+    Inventory *fallback;
+    bool is_given, has_classes, has_cover_symbols;
 
     /* The pattern as compiled for the inventory that was last used. */
     const Inventory *inventory;
@@ -170,7 +171,8 @@ typedef struct {
 static void ban_free(void *data) {
     Ban *ban = data;
     g_free(ban->source);
-    g_clear_pointer(&ban->fallback, inventory_unref);
+    g_free(ban->passed_over);
+    inventory_unref(ban->fallback);
     g_clear_pointer(&ban->pattern, pattern_free);
     g_free(ban);
 }
@@ -184,15 +186,27 @@ static bool ban_bind(Ban *ban, const Inventory *inventory, GError **error) {
     return ban->pattern != NULL;
 }
 
+/* NULL if plain text will do, as it does for C and V in a candidate such as CV.CVC. */
+static const Inventory *ban_inventory(const Ban *ban, const Word *word) {
+    if (!ban->is_given && generating_inventory(word) != NULL) {
+        return generating_inventory(word);
+    }
+    bool needs_features =
+        ban->has_classes || (ban->has_cover_symbols && strpbrk(word->form, "CV") == NULL);
+    return ban->is_given || needs_features ? ban->fallback : NULL;
+}
+
 static bool mark_banned(void *data, const Word *word, Marks *marks, GError **error) {
     Ban *ban = data;
     if (word->form == NULL) {
         return FAIL(error, "ban searches forms, and %s has none", word_label(word));
     }
-    const Inventory *own = ban->is_given ? NULL : generating_inventory(word);
+    const Inventory *inventory = ban_inventory(ban, word);
+    g_autofree char *form =
+        form_without_marks(inventory != NULL ? inventory : ban->fallback, word->form,
+                           ban->passed_over, inventory != NULL ? " " : "");
     size_t count = 0;
-    if (!ban_bind(ban, own != NULL ? own : ban->fallback, error) ||
-        !pattern_count(&count, ban->pattern, word->form, error)) {
+    if (!ban_bind(ban, inventory, error) || !pattern_count(&count, ban->pattern, form, error)) {
         return false;
     }
     *marks = (Marks)count;
@@ -206,11 +220,14 @@ static Value *builtin_ban(const Call *call, GError **error) {
     Ban *ban = g_new(Ban, 1);
     *ban = (Ban){
         .source = g_strdup(source),
-        .fallback = is_given || has_classes ? inventory_ref(call_inventory(call, 1)) : NULL,
+        .passed_over = pattern_unmentioned_marks(source),
+        .fallback = inventory_ref(call_inventory(call, 1)),
         .is_given = is_given,
+        .has_classes = has_classes,
+        .has_cover_symbols = pattern_has_cover_symbols(source),
     };
     /* Classes with no inventory given have to wait for a candidate's. */
-    if ((is_given || !has_classes) && !ban_bind(ban, ban->fallback, error)) {
+    if ((is_given || !has_classes) && !ban_bind(ban, is_given ? ban->fallback : NULL, error)) {
         ban_free(ban);
         return NULL;
     }
@@ -222,21 +239,21 @@ static Value *builtin_ban(const Call *call, GError **error) {
 const Builtin string_constraint_builtins[] = {
     {.name = "MAX",
      .function = builtin_max,
-     .help = "A constraint with one mark for each input segment that is deleted.",
+     .help = "a constraint with one mark for each input segment that is deleted",
      .parameters = {OPTIONAL("of", TAKES_SEGMENTS, "none"), INVENTORY("segments")}},
     {.name = "DEP",
      .function = builtin_dep,
-     .help = "A constraint with one mark for each output segment that is inserted.",
+     .help = "a constraint with one mark for each output segment that is inserted",
      .parameters = {OPTIONAL("of", TAKES_SEGMENTS, "none"), INVENTORY("segments")}},
     {.name = "IDENT",
      .function = builtin_ident,
-     .help = "A constraint with one mark for each segment that changes its value of a feature.",
+     .help = "a constraint with one mark for each segment that changes its value of a feature",
      .parameters = {{.name = "feature", .takes = TAKES_TEXT, .type = &feature_type},
                     INVENTORY("segments"),
                     OPTIONAL("of", TAKES_SEGMENTS, "none")}},
     {.name = "ban",
      .function = builtin_ban,
-     .help = "A constraint with one mark for each match of a pattern, overlaps included.",
+     .help = "a constraint with one mark for each match of a pattern, overlaps included",
      .parameters = {REQUIRED("pattern", TAKES_TEXT), INVENTORY("segments"),
                     OPTIONAL("name", TAKES_TEXT, "none")}},
     {0},

@@ -64,7 +64,7 @@ static Value *builtin_gcm(const Call *call, GError **error) {
 const Builtin gcm_builtins[] = {
     {.name = "gcm",
      .function = builtin_gcm,
-     .help = "The Generalized Context Model: outcomes by summed similarity of forms.",
+     .help = "the Generalized Context Model: outcomes by summed similarity of forms",
      .parameters = {OBJECT("outcomes", outcome_type), INVENTORY("segments"),
                     OPTIONAL("s", TAKES_NUMBER, "0.4"), OPTIONAL("p", TAKES_NUMBER, "1"), INDEL,
                     FREQUENCY_TYPES_FIRST}},

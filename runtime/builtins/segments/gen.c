@@ -82,7 +82,7 @@ static Value *builtin_correspondence(const Call *call, GError **error) {
 const Builtin gen_builtins[] = {
     {.name = "gen_forms",
      .function = builtin_gen_forms,
-     .help = "The candidates within so many edits of an input, each with its correspondence.",
+     .help = "the candidates within so many edits of an input, each with its correspondence",
      .parameters = {FORM("input"), INVENTORY("segments"), OPTIONAL("delete", TAKES_COUNT, "0"),
                     OPTIONAL("insert", TAKES_COUNT, "0"),
                     OPTIONAL("epenthetic", TAKES_SEGMENTS, "none"),
@@ -91,7 +91,7 @@ const Builtin gen_builtins[] = {
                     OPTIONAL("features", TAKES_TEXT | TAKES_LIST, "none")}},
     {.name = "correspondence",
      .function = builtin_correspondence,
-     .help = "How a candidate's segments line up with those of its input.",
+     .help = "how a candidate's segments line up with those of its input",
      .parameters = {OBJECT("word", word_type), INVENTORY("segments")}},
     {0},
 };

@@ -28,33 +28,6 @@ static void draft_clear(Draft *draft) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
-static size_t find_symbol_column(const Table *chart) {
-    static const char *const headings[] = {"segment", "symbol", "ipa", "Seg.", "seg", "phoneme"};
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) {
-        size_t column = table_find_column(chart, headings[i]);
-        if (column != NOT_FOUND) {
-            return column;
-        }
-    }
-    return 0;
-}
-
-static Draft draft_start(const Table *chart, size_t n_old_features) {
-    size_t width = table_columns(chart) + n_old_features + 1;
-    return (Draft){
-        .chart = chart,
-        .symbol_column = find_symbol_column(chart),
-        .like_column = NOT_FOUND,
-        .feature_of = g_new0(size_t, width),
-        .is_numeric = g_new0(bool, width),
-        .width = width,
-        .features = g_ptr_array_new(),
-        .symbols = g_ptr_array_new(),
-        .rows = g_array_new(FALSE, FALSE, width * sizeof(Level)),
-        .row_of = g_hash_table_new(NULL, NULL),
-    };
-}
-
 static Level *draft_row(const Draft *draft, size_t row) {
     return &g_array_index(draft->rows, Level, row * draft->width);
 }
@@ -126,6 +99,55 @@ static CellKind read_cell(Level *level, const Table *chart, size_t row, size_t c
         return CELL_SIGN;
     }
     return read_whole_number(level, cell) ? CELL_NUMBER : CELL_OTHER;
+}
+
+static bool is_unnamed(const Table *chart, size_t column) {
+    g_autofree char *by_default = g_strdup_printf("column%zu", column + 1);
+    Symbol heading = table_column_name(chart, column);
+    return *heading == '\0' || strcmp(heading, by_default) == 0;
+}
+
+/* Apart from a second header. */
+static bool has_texts(const Table *chart, size_t column) {
+    for (size_t row = 1; row < table_rows(chart); row++) {
+        Level level = 0;
+        if (read_cell(&level, chart, row, column) == CELL_OTHER) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t find_symbol_column(const Table *chart) {
+    static const char *const headings[] = {"segment", "symbol", "ipa", "Seg.", "seg", "phoneme"};
+    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) {
+        size_t column = table_find_column(chart, headings[i]);
+        if (column != NOT_FOUND) {
+            return column;
+        }
+    }
+    for (size_t column = 0; column < table_columns(chart); column++) {
+        if (has_texts(chart, column) && (column == 0 || is_unnamed(chart, column))) {
+            return column;
+        }
+    }
+    return 0;
+}
+
+static Draft draft_start(const Table *chart, size_t n_old_features) {
+    size_t width = table_columns(chart) + n_old_features + 1;
+    return (Draft){
+        .chart = chart,
+        .symbol_column = find_symbol_column(chart),
+        .like_column = NOT_FOUND,
+        .feature_of = g_new0(size_t, width),
+        .is_numeric = g_new0(bool, width),
+        .width = width,
+        .features = g_ptr_array_new(),
+        .symbols = g_ptr_array_new(),
+        .rows = g_array_new(FALSE, FALSE, width * sizeof(Level)),
+        .row_of = g_hash_table_new(NULL, NULL),
+    };
 }
 
 /* A column is numeric if it has no sign, and either a number above 0 or no signs beside it. */
@@ -234,22 +256,20 @@ static bool add_row(Draft *draft, size_t row, GError **error) {
 /* Whether the column holds the symbols' character codes. */
 static bool is_code_column(const Draft *draft, size_t column) {
     Symbol heading = table_column_name(draft->chart, column);
-    bool is_unnamed = *heading == '\0' || strcmp(heading, "column2") == 0;
-    return text_equal_caseless(heading, "ASCII") || (column == 1 && is_unnamed);
+    return text_equal_caseless(heading, "ASCII") ||
+           (column == 1 && draft->symbol_column == 0 && is_unnamed(draft->chart, column));
 }
 
-/* Whether the column has texts, apart from a second header, and no feature value. */
+/* Whether the column has texts and no feature value. */
 static bool is_remark_column(const Table *chart, size_t column) {
-    bool has_text = false;
     for (size_t row = 0; row < table_rows(chart); row++) {
         Level level = 0;
         CellKind kind = read_cell(&level, chart, row, column);
         if (kind == CELL_SIGN || kind == CELL_NUMBER) {
             return false;
         }
-        has_text |= row > 0 && kind == CELL_OTHER;
     }
-    return has_text;
+    return has_texts(chart, column);
 }
 
 static bool find_features(Draft *draft, GError **error) {

@@ -118,6 +118,40 @@ void form_append(GString *out, const Inventory *inventory, Form form, bool space
     }
 }
 
+/* A stress mark may stand before its syllable or, as in tˈa, before its vowel. */
+static bool starts_with_vowel(const Inventory *inventory, const char *text) {
+    size_t length = 0;
+    Segment next = spelling_trie_longest(inventory->trie, text, strlen(text), &length);
+    return next != NO_SEGMENT &&
+           inventory_major_level(inventory, next, MAJOR_SYLLABIC) == LEVEL_PLUS;
+}
+
+char *form_without_marks(const Inventory *inventory, const char *text, const char *marks,
+                         const char *gap) {
+    GString *out = g_string_new(NULL);
+    const char *pending = "";
+    size_t size = strlen(text);
+    for (const char *at = text; *at != '\0';) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_stress = g_utf8_strchr(STRESS_MARKS, -1, character) != NULL;
+        size_t length = 0;
+        spelling_trie_longest(inventory->trie, at, size - (at - text), &length);
+        size_t own_length = g_utf8_next_char(at) - at;
+        if (g_utf8_strchr(marks, -1, character) == NULL || length > (is_stress ? own_length : 0)) {
+            bool is_inside = out->len > 0 && out->str[out->len - 1] != '.' && *at != '.';
+            g_string_append(out, is_inside ? pending : "");
+            g_string_append_len(out, at, (gssize)MAX(length, own_length));
+            at += MAX(length, own_length);
+            pending = "";
+        } else {
+            at += own_length;
+            bool divides = *pending == '.' || (is_stress && !starts_with_vowel(inventory, at));
+            pending = divides ? "." : gap;
+        }
+    }
+    return g_string_free(out, FALSE);
+}
+
 Inventory *inventory_of_letters(const char *const *texts, size_t count, GError **error) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) letters = g_ptr_array_new();

@@ -45,3 +45,12 @@ bool text_is_spaced(const char *text);
 
 /* A featureless inventory of the texts' letters, each with its diacritics. */
 Inventory *inventory_of_letters(const char *const *texts, size_t count, GError **error);
+
+/* What a transcription may have beside its segments and syllable dots. */
+#define PUNCTUATION "/[]()+-"
+#define STRESS_MARKS "ˈˌ"
+
+/* The text with `gap` for each of those marks inside it, and a dot for a stress mark that divides
+ * syllables. Punctuation that spells a segment stays. */
+char *form_without_marks(const Inventory *inventory, const char *text, const char *marks,
+                         const char *gap);

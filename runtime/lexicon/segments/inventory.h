@@ -76,6 +76,18 @@ static inline const Level *inventory_levels(const Inventory *inventory, Segment 
     return inventory->levels + (size_t)segment * inventory->n_features;
 }
 
+static inline Level inventory_major_level(const Inventory *inventory, Segment segment,
+                                          MajorFeature feature) {
+    size_t index = inventory->major[feature];
+    return index == NOT_FOUND ? LEVEL_UNDEFINED : inventory_levels(inventory, segment)[index];
+}
+
+static inline bool inventory_is_stress_mark(const Inventory *inventory, Segment segment) {
+    return inventory->major[MAJOR_SYLLABIC] != NOT_FOUND &&
+           inventory_major_level(inventory, segment, MAJOR_SYLLABIC) == LEVEL_UNDEFINED &&
+           inventory_major_level(inventory, segment, MAJOR_STRESS) >= LEVEL_PLUS;
+}
+
 /* The segment spelt so, or NO_SEGMENT; the second then fails, and names look-alikes. */
 Segment inventory_find(const Inventory *inventory, const char *spelling);
 Segment inventory_require(const Inventory *inventory, const char *spelling, GError **error);

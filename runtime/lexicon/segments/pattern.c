@@ -53,6 +53,32 @@ bool pattern_has_classes(const char *source) {
     return has_piece(source, is_class);
 }
 
+static bool is_cover_symbol(const char *at) {
+    return *at == 'C' || *at == 'V';
+}
+
+bool pattern_has_cover_symbols(const char *source) {
+    return has_piece(source, is_cover_symbol);
+}
+
+char *pattern_unmentioned_marks(const char *source) {
+    GString *marks = g_string_new(NULL);
+    for (const char *mark = PUNCTUATION; *mark != '\0'; mark++) {
+        /* A hyphen is literal only outside a class or set. */
+        bool is_literal =
+            *mark == '/' ? strchr(source, '/') != NULL
+                         : *mark == '-' && g_regex_match_simple("^(?:<[^>]*>|\\[[^]]*]|[^-<[])*+-",
+                                                                source, 0, 0);
+        if (!is_literal && strstr(source, (char[]){'\\', *mark, '\0'}) == NULL) {
+            g_string_append_c(marks, *mark);
+        }
+    }
+    if (!g_regex_match_simple("[" STRESS_MARKS "]|\\+stress", source, 0, 0)) {
+        g_string_append(marks, STRESS_MARKS);
+    }
+    return g_string_free(marks, FALSE);
+}
+
 /* GLib's messages are "Error while ... ‘pattern’ at char 3: cause". */
 static bool fail_with_cause(GError **error, const Pattern *pattern, const char *what,
                             const GError *cause) {

@@ -12,6 +12,12 @@ typedef struct Pattern Pattern;
 /* Whether the pattern has a class such as <+voice>, and so needs an inventory. */
 bool pattern_has_classes(const char *source);
 
+/* Whether it has C or V, which are classes with an inventory that has no such segments. */
+bool pattern_has_cover_symbols(const char *source);
+
+/* Those of PUNCTUATION and STRESS_MARKS that the pattern does not ask for. */
+char *pattern_unmentioned_marks(const char *source);
+
 /* `inventory` may be NULL. With one, or with `is_over_forms`, # is the edge of a word and syllable
  * dots are passed over unless the pattern has one. A pattern is safe to use from several threads.
  */

@@ -78,6 +78,10 @@ static size_t respell_literal(const Respelling *respelling, const char *at, GErr
         append_segment(respelling, segment);
         return length;
     }
+    if (*at == 'C' || *at == 'V') {
+        const char *description = *at == 'C' ? "-syllabic" : "+syllabic";
+        return append_class(respelling, description, strlen(description), error) ? 1 : 0;
+    }
     gunichar character = g_utf8_get_char(at);
     if (!respelling->in_set && (g_unichar_isalpha(character) || g_unichar_ismark(character))) {
         spelling_fail(error, respelling->inventory, respelling->source, at - respelling->source);

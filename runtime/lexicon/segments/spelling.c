@@ -101,15 +101,16 @@ const char *spelling_next_letter(const char *text) {
 /* What a letter has in common with those that it is mistaken for; `bare` drops its diacritics. */
 static char *outline(const char *letter, size_t length, bool bare) {
     /* Each character at an even place is confused with the next. */
-    static const char confused[] =
-        "ɡgː:ˈ'ʼ'’'"
-        "ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћ"
-        "ħ"
-        "ɂ"
-        "ʔ"
-        "?"
-        "ʔ"
-        "ɑaαaаaеeоoοoрpсcхxуyіiјjɹrɾrɚəɝɜɫlłl";
+    static const char confused[] = "ɡgː:ˈ'ʼ'’'"
+                                   "ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћħɂʔ?"
+                                   "ʔ"
+                                   "ɑaαaаaеeоoοoрpсcхxуyіiјjɹrɾrɚəɝɜɫlłl";
+    static const char *const ligatures[][2] = {{"ʧ", "tʃ"}, {"ʤ", "dʒ"}, {"ʦ", "ts"}, {"ʣ", "dz"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ligatures); i++) {
+        if (length == strlen(ligatures[i][0]) && g_str_has_prefix(letter, ligatures[i][0])) {
+            return g_strdup(ligatures[i][1]);
+        }
+    }
     g_autofree char *decomposed = g_utf8_normalize(letter, (gssize)length, G_NORMALIZE_NFD);
     GString *out = g_string_new(NULL);
     for (const char *at = decomposed; *at != '\0'; at = g_utf8_next_char(at)) {
@@ -136,9 +137,11 @@ static void append_with_code_points(GString *out, const char *letter, size_t len
     g_string_append_c(out, ')');
 }
 
-static bool append_look_alikes(GString *out, const Inventory *inventory, const char *letter,
-                               size_t length, bool bare) {
+/* Gives the first, or NULL. */
+static Symbol append_look_alikes(GString *out, const Inventory *inventory, const char *letter,
+                                 size_t length, bool bare) {
     g_autofree char *wanted = outline(letter, length, bare);
+    Symbol first = NULL;
     size_t found = 0;
     for (size_t i = 0; i < inventory->n_segments && found < LOOK_ALIKES_SHOWN; i++) {
         Symbol other = inventory->symbols[i];
@@ -146,9 +149,10 @@ static bool append_look_alikes(GString *out, const Inventory *inventory, const c
         if (strcmp(shape, wanted) == 0) {
             g_string_append(out, found++ == 0 ? "; it looks like " : " or ");
             append_with_code_points(out, other, strlen(other));
+            first = first != NULL ? first : other;
         }
     }
-    return found > 0;
+    return first;
 }
 
 /* The length of as much of the text as a message shows. */
@@ -177,8 +181,15 @@ void spelling_fail(GError **error, const Inventory *inventory, const char *text,
     }
     g_string_append_printf(message, " is not a segment of %s",
                            inventory->name != NULL ? inventory->name : "the inventory");
-    if (!append_look_alikes(message, inventory, letter, length, false)) {
-        append_look_alikes(message, inventory, letter, length, true);
+    Symbol like = append_look_alikes(message, inventory, letter, length, false);
+    like = like != NULL ? like : append_look_alikes(message, inventory, letter, length, true);
+    if (like != NULL && inventory->name == symbol("ipa")) {
+        g_string_append_printf(
+            message,
+            ". Use that, or pass the inventory extend(ipa, {[segment: \"%.*s\", like: \"%s\"]})",
+            (int)shown_length(letter, length), letter, like);
+    } else if (*letter == ':' && inventory->name == symbol("ipa")) {
+        g_string_append(message, "; length is written \"ː\" (U+02D0)");
     }
     error_set(error, ERROR_INPUT, "%s", message->str);
 }

@@ -13,10 +13,7 @@ typedef struct {
 } Syllabifier;
 
 static Level level_of(const Syllabifier *syllabifier, size_t place, MajorFeature feature) {
-    const Inventory *inventory = syllabifier->inventory;
-    size_t index = inventory->major[feature];
-    return index == NOT_FOUND ? LEVEL_UNDEFINED
-                              : inventory_levels(inventory, syllabifier->segments[place])[index];
+    return inventory_major_level(syllabifier->inventory, syllabifier->segments[place], feature);
 }
 
 static bool has(const Syllabifier *syllabifier, size_t place, MajorFeature feature) {
@@ -24,8 +21,7 @@ static bool has(const Syllabifier *syllabifier, size_t place, MajorFeature featu
 }
 
 static bool is_stress_mark(const Syllabifier *syllabifier, size_t place) {
-    return level_of(syllabifier, place, MAJOR_SYLLABIC) == LEVEL_UNDEFINED &&
-           has(syllabifier, place, MAJOR_STRESS);
+    return inventory_is_stress_mark(syllabifier->inventory, syllabifier->segments[place]);
 }
 
 static int sonority(const Syllabifier *syllabifier, size_t place) {
@@ -113,6 +109,8 @@ bool syllabify(GArray *segments, GArray *syllables, const Inventory *inventory, 
     if (inventory->major[MAJOR_SYLLABIC] == NOT_FOUND) {
         return FAIL(error, "syllables need segments with the feature \"syllabic\"");
     }
+    g_autofree char *bare = form_without_marks(inventory, text, PUNCTUATION, " ");
+    text = bare;
     if (!form_parse_located(segments, starts, inventory, text, error)) {
         return false;
     }

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "lexicon/segments/distance.h"
 
+enum { LARGEST_EXPONENT = 600 }; /* exp(−x) is safely above underflow up to here */
+
 typedef struct {
     Model model;
     FormSpace *space;
@@ -100,13 +102,13 @@ static double sum(const double *terms, size_t count) {
 
 /* Multiplies the unit by exp(−exponent), which as a rational need not underflow. */
 static void scale_unit(Multiples *supports, double exponent) {
-    enum { STEP = 600, STEPS_TO_NOTHING = 3 };
+    enum { STEPS_TO_NOTHING = 3 };
     g_auto(Ratio) factor;
     mpq_init(factor);
     for (int i = 0; i < STEPS_TO_NOTHING && exponent > 0; i++) {
-        mpq_set_d(factor, exp(-fmin(exponent, STEP)));
+        mpq_set_d(factor, exp(-fmin(exponent, LARGEST_EXPONENT)));
         mpq_mul(supports->unit, supports->unit, factor);
-        exponent -= STEP;
+        exponent -= LARGEST_EXPONENT;
     }
 }
 
@@ -218,13 +220,18 @@ static bool gcm_analogs(const Model *model, Query query, GArray *analogs, G_GNUC
         return false;
     }
     take_exponents(gcm, query.left_out, row);
+    double least = INFINITY;
+    for (size_t e = 0; e < model->data->n_entries; e++) {
+        least = fmin(least, row[gcm->space->places[e]]);
+    }
+    /* Weights that would all underflow are given relative to the nearest word's similarity. */
+    double shift = least > LARGEST_EXPONENT ? least : 0;
     for (size_t e = 0; e < model->data->n_entries; e++) {
         size_t place = gcm->space->places[e];
         if (isfinite(row[place])) {
-            double similarity = exp(-row[place]);
             Analog *analog = analogs_add(analogs, &model->data->entries[e]);
-            number_set_real(&analog->similarity, similarity);
-            number_set_real(&analog->weight, similarity * gcm->weights[place]);
+            number_set_real(&analog->similarity, exp(-row[place]));
+            number_set_real(&analog->weight, exp(shift - row[place]) * gcm->weights[place]);
         }
     }
     return true;

@@ -25,17 +25,6 @@ const Inventory *generating_inventory(const Word *word) {
     return word->correspondence != NULL ? correspondence_in(word->correspondence)->inventory : NULL;
 }
 
-/* Slashes, brackets and morpheme boundaries are not there to be deleted or inserted. */
-static char *without_punctuation(const char *form, const Inventory *inventory) {
-    char *bare = g_strdup(form);
-    for (char *at = bare; (at = strpbrk(at, "/[]()+-")) != NULL; at++) {
-        if (inventory_find(inventory, (char[]){*at, '\0'}) == NO_SEGMENT) {
-            *at = '.';
-        }
-    }
-    return bare;
-}
-
 static GBytes *align(Symbol input, char *const forms[2], const Inventory *inventory,
                      GError **error) {
     g_autoptr(GArray) a = segments_new();
@@ -66,8 +55,10 @@ GBytes *correspondence_of(const Word *word, const Inventory *inventory, bool is_
         return FAIL_NULL(error, "faithfulness compares forms, and %s has none",
                          word_label(input == NULL && word->input != NULL ? word->input : word));
     }
-    g_autofree char *underlying = without_punctuation(input, inventory);
-    g_autofree char *surface = without_punctuation(word->form, inventory);
+    g_autofree char *underlying =
+        form_without_marks(inventory, input, PUNCTUATION STRESS_MARKS, " ");
+    g_autofree char *surface =
+        form_without_marks(inventory, word->form, PUNCTUATION STRESS_MARKS, " ");
     char *forms[] = {underlying, surface};
     if (!is_lenient || (can_spell(inventory, underlying) && can_spell(inventory, surface))) {
         return align(input, forms, inventory, error);

@@ -142,14 +142,15 @@ static bool may_become(const Inventory *inventory, const bool *is_alterable, Seg
             return false;
         }
     }
-    return a != b;
+    return a != b && !inventory_is_stress_mark(inventory, b);
 }
 
 static void list_choices(Generator *generator) {
     const Inventory *inventory = generator->inventory;
     const GenOptions *options = generator->options;
     for (Segment s = 0; s < inventory->n_segments; s++) {
-        if (options->is_epenthetic == NULL || options->is_epenthetic[s]) {
+        if (!inventory_is_stress_mark(inventory, s) &&
+            (options->is_epenthetic == NULL || options->is_epenthetic[s])) {
             g_array_append_val(generator->epenthetic, s);
         }
     }
@@ -194,8 +195,17 @@ static GPtrArray *generate(Generator *generator, GError **error) {
 GPtrArray *gen_forms(Symbol input, const Inventory *inventory, const GenOptions *options,
                      const Run *run, GError **error) {
     g_autoptr(GArray) segments = segments_new();
-    if (!form_parse(segments, inventory, input, error)) {
+    g_autofree char *bare = form_without_marks(inventory, input, PUNCTUATION, " ");
+    if (!form_parse(segments, inventory, bare, error)) {
         return NULL;
+    }
+    for (size_t i = 0; i < segments->len; i++) {
+        if (inventory_is_stress_mark(inventory, g_array_index(segments, Segment, i))) {
+            return FAIL_NULL(error,
+                             "GEN edits segments, and \"%s\" has a stress mark; write stress on "
+                             "the vowel, as in \"páta\"",
+                             input);
+        }
     }
     if (segments->len > GEN_LENGTH_LIMIT || options->insertions > GEN_LENGTH_LIMIT) {
         return REFUSE_NULL(error, "GEN takes at most %d segments, and inserts at most as many",

@@ -60,10 +60,12 @@ SyllableShape *syllable_shape_new(const char *source, const Inventory *inventory
     if (strlen(source) > SHAPE_LENGTH_LIMIT) {
         return REFUSE_NULL(error, "a shape takes at most %d bytes", SHAPE_LENGTH_LIMIT);
     }
+    /* The shape is tried as it stands first, so that an error quotes what was typed. */
+    g_autoptr(Pattern) typed = pattern_new(source, inventory, true, error);
     g_autofree char *expression = shape_to_pattern(source);
-    Pattern *pattern = pattern_new(expression, inventory, true, error);
+    Pattern *pattern = typed != NULL ? pattern_new(expression, inventory, true, error) : NULL;
     if (pattern == NULL) {
-        g_prefix_error(error, "in the shape \"%s\": ", source);
+        g_prefix_error(error, "in the shape, ");
         return NULL;
     }
     SyllableShape *shape = g_new(SyllableShape, 1);
