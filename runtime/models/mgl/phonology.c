@@ -71,29 +71,43 @@ static bool parse_segments(GArray *segments, const Inventory *inventory, char *t
     return strcmp(g_strstrip(text), "∅") == 0 || form_parse(segments, inventory, text, error);
 }
 
+/* The next [, or C or V where that is no part of a segment; or else the end of the text. */
+static char *find_class(const Inventory *inventory, char *text) {
+    for (char *at = text;; at++) {
+        at += strcspn(at, "[CV");
+        bool is_spelling = false;
+        for (size_t s = 0; s < inventory->n_segments && g_ascii_isalpha(*at); s++) {
+            is_spelling |= strchr(inventory->symbols[s], *at) != NULL;
+        }
+        if (!is_spelling) {
+            return at;
+        }
+    }
+}
+
 /* Cuts the text up as it goes. */
 static bool parse_terms(SoundRule *rule, const Inventory *inventory, char *text, GError **error) {
     for (;;) {
-        char *open = strchr(text, '[');
-        if (open != NULL) {
-            *open = '\0';
-        }
+        char *open = find_class(inventory, text);
+        char opener = *open;
+        *open = '\0';
         g_autoptr(GArray) segments = segments_new();
         if (!parse_segments(segments, inventory, text, error)) {
             return false;
         }
         add_segments(rule, form_of(segments));
-        if (open == NULL) {
+        if (opener == '\0') {
             return true;
         }
-        char *close = strchr(open + 1, ']');
+        char *close = opener == '[' ? strchr(open + 1, ']') : open;
         if (close == NULL) {
             return FAIL(error, "a [ is never closed");
         }
         *close = '\0';
         Term term = {.natural_class = class_new(inventory)};
         g_array_append_val(rule->terms, term);
-        if (!class_parse(term.natural_class, inventory, open + 1, error)) {
+        const char *features = opener == '[' ? open + 1 : opener == 'C' ? "-syllabic" : "+syllabic";
+        if (!class_parse(term.natural_class, inventory, features, error)) {
             return false;
         }
         text = close + 1;
