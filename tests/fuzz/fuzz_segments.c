@@ -43,6 +43,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     try_pattern(lines, NULL, true);
     try_pattern(lines, inventory, true);
 
+    g_autofree char *marks = pattern_unmentioned_marks(lines[0]);
+    g_autofree char *bare = form_without_marks(inventory, lines[1], marks, "");
+    g_assert(g_utf8_validate(bare, -1, NULL));
+
     g_autoptr(GArray) segments = segments_new();
     g_autoptr(GArray) changed = segments_new();
     g_autoptr(GArray) syllables = g_array_new(FALSE, FALSE, sizeof(Syllable));

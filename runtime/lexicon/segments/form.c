@@ -128,6 +128,9 @@ static bool starts_with_vowel(const Inventory *inventory, const char *text) {
 
 char *form_without_marks(const Inventory *inventory, const char *text, const char *marks,
                          const char *gap) {
+    if (strpbrk(text, marks) == NULL) {
+        return g_strdup(text);
+    }
     GString *out = g_string_new(NULL);
     const char *pending = "";
     size_t size = strlen(text);
