@@ -101,10 +101,10 @@ const char *spelling_next_letter(const char *text) {
 /* What a letter has in common with those that it is mistaken for; `bare` drops its diacritics. */
 static char *outline(const char *letter, size_t length, bool bare) {
     /* Each character at an even place is confused with the next. */
-    static const char confused[] = "ɡgː:ˈ'ʼ'’'"
-                                   "ӕæǝəәəεɛԑɛɩɪιɪγɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒηŋђħћħɂʔ?"
-                                   "ʔ"
-                                   "ɑaαaаaеeоoοoрpсcхxуyіiјjɹrɾrɚəɝɜɫlłl";
+    static const char confused[] = "ɡgː:ˈ'ʼ'’'ӕæǝəәəεɛԑɛɩɪιɪ"
+                                   "γɣφɸϕɸꞵβßβϐβꭓχɵθϑθ∫ʃӡʒƷʒ"
+                                   "ηŋђħћħɂʔ?ʔɑaαaаaеeоoοoрp"
+                                   "сcхxуyіiјjɹrɾrɚəɝɜɫlłl";
     static const char *const ligatures[][2] = {{"ʧ", "tʃ"}, {"ʤ", "dʒ"}, {"ʦ", "ts"}, {"ʣ", "dz"}};
     for (size_t i = 0; i < G_N_ELEMENTS(ligatures); i++) {
         if (length == strlen(ligatures[i][0]) && g_str_has_prefix(letter, ligatures[i][0])) {
