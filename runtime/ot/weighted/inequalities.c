@@ -84,10 +84,9 @@ static void clear_denominators(Number *numbers, size_t count) {
 
 void inequalities_get_exact(Number *numbers, const Inequalities *inequalities, size_t row) {
     const Programme *programme = inequalities->programme;
-    const Comparison *comparison =
-        row < programme->n_comparisons ? &programme->comparisons[row] : NULL;
+    bool is_demand = row == programme->n_comparisons;
     size_t n_factors =
-        comparison != NULL ? comparison->rivalry->n_dividers : programme->n_constraints;
+        is_demand ? programme->n_constraints : programme->comparisons[row].rivalry->n_dividers;
     mpq_ptr constant = numbers[inequalities->rows[row].n_terms].ratio;
     mpq_set_si(constant, -required_margin(programme, row), 1);
     g_auto(Ratio) factor;
@@ -95,11 +94,11 @@ void inequalities_get_exact(Number *numbers, const Inequalities *inequalities, s
     size_t count = 0;
     for (size_t j = 0; j < n_factors; j++) {
         size_t constraint = j;
-        if (comparison != NULL) {
-            constraint = comparison->rivalry->dividers[j].constraint;
-            comparison_factor(factor, comparison, j);
-        } else {
+        if (is_demand) {
             mpq_set(factor, programme->demand[j].ratio);
+        } else {
+            constraint = programme->comparisons[row].rivalry->dividers[j].constraint;
+            comparison_factor(factor, &programme->comparisons[row], j);
         }
         if (programme->least != 0) {
             mpq_add(constant, constant, factor);

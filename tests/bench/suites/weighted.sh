@@ -37,6 +37,9 @@ on_tableaux "under MaxEnt" varying 'log_likelihood(ts under grammar(w, model: "m
 on_tableaux "under Stochastic OT" varying 'log_likelihood(ts under grammar(w, model: "stochastic"))' 100
 on_tableaux "under noisy HG" varying 'log_likelihood(ts under grammar(w, model: "noisy"))' 5
 
+awk -v kind=categorical -v count=1000 -v width=200 -f "$suites/weighted/tableaux.awk" >wide.txt
+report "harmonic, 200 dense constraints" "$proportio" -e 'show harmonic(read_tableaux(args[1]))' wide.txt
+
 for task in table pearson spearman regress svg tex txt labels; do
     growth "$task: n rows" 10000 "$proportio" "$suites/weighted/rows.ot" $task "$PWD"
 done
