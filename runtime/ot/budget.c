@@ -16,7 +16,7 @@ bool budget_refuse(GError **error) {
 
 bool budget_check(Budget *budget, GError **error) {
     budget->next_check = budget->steps + CHECK_INTERVAL;
-    if (budget->steps > STEP_LIMIT) {
+    if (budget->steps + budget->foreseen > STEP_LIMIT) {
         return budget_refuse(error);
     }
     return budget_reserve(budget, 0, error) && run_continues(budget->run, error);

@@ -11,6 +11,7 @@
 typedef struct {
     Run *run;
     uint64_t steps, next_check;
+    uint64_t foreseen; /* a low estimate of the steps to come, so that a refusal comes early */
     size_t bytes;
     bool is_large; /* it holds the run's lock on large jobs */
 } Budget;

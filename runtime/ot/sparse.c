@@ -1,6 +1,6 @@
 #include "ot/sparse.h"
 
-#include <string.h>
+#include <math.h>
 
 #include "ot/budget.h"
 
@@ -307,6 +307,9 @@ GArray *sparse_starts(const Sieve *sieve, const Decider *deciders, size_t count,
     }
     bool ok = true;
     for (size_t c = 0; ok && c < count; c++) {
+        /* Later columns find more that is known: on random tableaux the share of the work that is
+         * done stays below the square root of the share of the columns. */
+        budget.foreseen = (uint64_t)((1 - sqrt((double)(c + 1) / (double)count)) * STEP_LIMIT);
         ok = add_starts(&clocks, c, 0, 0, clocks.rows_of[c], error);
     }
     numbers_free(clocks.shares, clocks.total + 1);

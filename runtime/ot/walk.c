@@ -33,6 +33,7 @@ typedef struct {
     GPtrArray **levels;
     size_t n_levels;
     States *through; /* survivors that the block separates no further */
+    uint64_t n_waiting, n_left, move_steps;
 
     /* The current state. */
     size_t *active; /* the deciders that separate its survivors */
@@ -80,16 +81,20 @@ static void plan_move(Pass *pass, const Bits *survivors, const Mask *unplaced, m
 }
 
 static bool make_moves(Pass *pass, GError **error) {
+ uint64_t before = pass->scale->budget->steps;
     for (size_t m = 0; m < pass->n_moves; m++) {
         const Move *move = &pass->moves[m];
-        Bits *slot = states_insert(move->level, move_key(pass, m), move->hash, error);
-        if (!slot) {
-            return false;
-        }
+        size_t known = move->level->count;
+ Bits *slot = states_insert(move->level, move_key(pass, m), move->hash, error); if (!slot) { return false; }
+ pass->n_waiting += move->level->count - known;
         slot_add(pass->scale, slot, pass->share, move->copies);
     }
-    pass->n_moves = 0;
-    return true;
+    pass->move_steps += pass->scale->budget->steps - before;
+ pass->n_moves = 0; return true;
+}
+
+static uint64_t state_steps(const Pass *pass) {
+    return STATE_STEPS + pass->n_deciders * (1 + pass->walk->words);
 }
 
 static void find_active(Pass *pass, const Bits *survivors) {
@@ -101,7 +106,7 @@ static void find_active(Pass *pass, const Bits *survivors) {
             walk->filter(walk->data, pass->deciders[d].column, survivors, move_key(pass, count));
     }
     pass->n_active = count;
-    pass->scale->budget->steps += STATE_STEPS + pass->n_deciders * (1 + walk->words);
+    pass->scale->budget->steps += state_steps(pass);
 }
 
 static size_t active_group(const Pass *pass, size_t index) {
@@ -222,6 +227,16 @@ static bool leave_state(Pass *pass, const Bits *key, GError **error) {
     return make_moves(pass, error);
 }
 
+/* Every waiting state has yet to be left. Later states have fewer moves, hence the half. */
+static void foresee_steps(Pass *pass) {
+    enum { INTERVAL = 1024 };
+    pass->n_waiting--;
+    if (++pass->n_left % INTERVAL == 0) {
+        pass->scale->budget->foreseen =
+            pass->n_waiting * (state_steps(pass) + pass->move_steps / pass->n_left / 2);
+    }
+}
+
 static bool leave_levels(Pass *pass, GError **error) {
     for (size_t height = pass->n_levels; height-- > 0;) {
         GPtrArray *tables = pass->levels[height];
@@ -232,7 +247,8 @@ static bool leave_levels(Pass *pass, GError **error) {
                 return budget_refuse(error);
             }
             for (size_t place = 0; level && (key = states_next(level, &place));) {
-                if (!leave_state(pass, key, error) || !budget_allows(pass->scale->budget, error)) {
+                foresee_steps(pass);
+ if (!leave_state(pass, key, error) || !budget_allows(pass->scale->budget, error)) {
                     return false;
                 }
             }
@@ -263,6 +279,7 @@ static bool run_pass(Pass *pass, const States *arrivals, GError **error) {
         ok = make_moves(pass, error);
     }
     ok = ok && leave_levels(pass, error);
+ pass->scale->budget->foreseen = 0;
 
     for (size_t height = 0; height < pass->n_levels; height++) {
         g_clear_pointer(&pass->levels[height], g_ptr_array_unref);
