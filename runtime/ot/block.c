@@ -180,6 +180,30 @@ static bool volume_past_group(Block *block, mpq_ptr volume, const Mask *componen
     return true;
 }
 
+static bool recall_volume(Block *block, mpq_ptr volume, const Mask *unplaced) {
+    block_pack(block, block->key, unplaced);
+    const Bits *known = states_find(block->volumes, block->key);
+    if (known) {
+        slot_get(block->scale, volume, known);
+    }
+    return known != NULL;
+}
+
+/* As block_place, but without the groups that this leaves alone. The rest is usually connected. */
+static Mask place_and_trim(Block *block, const Mask *component, size_t group) {
+    Mask rest = block_place(block, component, group);
+    for (size_t w = 0; w < block->mask_words; w++) {
+        for (Bits near = block->related[group].words[w] & rest.words[w]; near; near &= near - 1) {
+            if (!mask_meets(&block->related[w * WORD_BITS + (size_t)__builtin_ctzll(near)],
+                            &rest)) {
+                rest.words[w] ^= near & -near;
+            }
+        }
+    }
+    return rest;
+}
+
+/* There are several ends, so some domination is left whichever comes first. */
 static bool volume_by_first_copy(Block *block, mpq_ptr volume, const Mask *component,
                                  const Mask *ends, GError **error) {
     g_auto(Ratio) term;
@@ -188,8 +212,14 @@ static bool volume_by_first_copy(Block *block, mpq_ptr volume, const Mask *compo
     mpz_init(count);
     mpq_set_ui(volume, 0, 1);
     BITS_FOR_EACH(g, ends->words, block->mask_words) {
-        Mask rest = block_place(block, component, g);
-        bool found = block_volume(block, term, &rest, error);
+        Mask rest = place_and_trim(block, component, g);
+        block_pack(block, block->key, &rest);
+        states_prefetch(block->volumes, states_hash(block->volumes, block->key));
+        block_unplace(block, g);
+    }
+    BITS_FOR_EACH(g, ends->words, block->mask_words) {
+        Mask rest = place_and_trim(block, component, g);
+        bool found = recall_volume(block, term, &rest) || block_volume(block, term, &rest, error);
         block_unplace(block, g);
         if (!found) {
             return false;
@@ -221,10 +251,7 @@ static bool count_volume(Block *block, mpq_ptr volume, const Mask *component, GE
 }
 
 static bool component_volume(Block *block, mpq_ptr volume, const Mask *component, GError **error) {
-    block_pack(block, block->key, component);
-    const Bits *known = states_find(block->volumes, block->key);
-    if (known) {
-        slot_get(block->scale, volume, known);
+    if (recall_volume(block, volume, component)) {
         return true;
     }
     if (block->depth == DEPTH_LIMIT) {

@@ -20,42 +20,126 @@ static bool read_heading(Column *column, const char *heading, size_t place, GErr
     return *heading || FAIL(error, "column %zu of the tableau has no constraint's name", place + 1);
 }
 
-static bool read_label(Candidate *candidate, const char *cell, size_t row, GError **error) {
-    static const char *const hands[] = {"☞", "->", "→"};
+static const char *skip_hand(const char *cell, bool *has_hand) {
+    static const char *const hands[] = {"☞", "☛", "👉", "->", "→"};
     for (size_t h = 0; h < G_N_ELEMENTS(hands); h++) {
         if (g_str_has_prefix(cell, hands[h])) {
-            candidate->printed_winner = true;
+            *has_hand = true;
             cell += strlen(hands[h]);
-            cell += strspn(cell, " \t");
             break;
         }
     }
-    candidate->label = symbol(cell);
-    return *cell || FAIL(error, "row %zu of the tableau has no candidate", row + 1);
+    return cell + strspn(cell, " \t");
+}
+
+/* What follows the row's letter ("b." in the second row), or NULL if that is not there. */
+static const char *skip_letter(const char *cell, size_t row) {
+    bool has_letter = row <= 'z' - 'a' && cell[0] == (char)('a' + row) && cell[1] == '.' &&
+                      (cell[2] == ' ' || cell[2] == '\0');
+    return has_letter ? cell + 2 : NULL;
+}
+
+/* The cell without its hand and, if the rows are lettered, its letter. */
+static const char *bare_label(const char *cell, size_t row, bool is_lettered, bool *has_hand) {
+    cell = skip_hand(cell, has_hand);
+    const char *rest = is_lettered ? skip_letter(cell, row) : NULL;
+    return rest ? skip_hand(rest + strspn(rest, " \t"), has_hand) : cell;
+}
+
+static bool rows_are_lettered(const Table *cells, size_t column) {
+    bool has_hand = false, is_lettered = table_rows(cells) > 1;
+    for (size_t i = 0; is_lettered && i < table_rows(cells); i++) {
+        is_lettered = skip_letter(skip_hand(table_cell(cells, i, column), &has_hand), i) != NULL;
+    }
+    return is_lettered;
+}
+
+/* The candidates' column: the first that has a heading, or more than letters and hands. */
+static size_t find_labels(const Table *cells) {
+    size_t column = 0;
+    for (; column + 1 < table_columns(cells) && !*table_column_name(cells, column); column++) {
+        for (size_t i = 0; i < table_rows(cells); i++) {
+            bool has_hand = false;
+            if (*bare_label(table_cell(cells, i, column), i, true, &has_hand)) {
+                return column;
+            }
+        }
+    }
+    return column;
+}
+
+static bool read_labels(Tableau *tableau, const Table *cells, size_t labels, GError **error) {
+    bool is_lettered = rows_are_lettered(cells, labels);
+    for (size_t i = 0; i < tableau->n_candidates; i++) {
+        Candidate *candidate = &tableau->candidates[i];
+        for (size_t column = 0; column <= labels; column++) {
+            candidate->label =
+                symbol(bare_label(table_cell(cells, i, column), i, is_lettered || column < labels,
+                                  &candidate->printed_winner));
+        }
+        if (!*candidate->label) {
+            return FAIL(error, "row %zu of the tableau has no candidate", i + 1);
+        }
+    }
+    return true;
+}
+
+static bool heads_tokens(const char *heading) {
+    return g_ascii_strcasecmp(heading, "tokens") == 0 ||
+           g_ascii_strcasecmp(heading, "frequency") == 0;
+}
+
+static bool heads_marks(const char *heading) {
+    return !heads_tokens(heading) && g_ascii_strcasecmp(heading, "probability") != 0;
+}
+
+static bool read_tokens(Candidate *candidate, const char *cell, GError **error) {
+    return !*cell || (*cell != '-' && numeral_parse(candidate->tokens, NULL, cell)) ||
+           FAIL(error, "\"%s\" is not a number of tokens", cell);
+}
+
+/* Reads a column of the table, which becomes column `place` of the tableau if it has marks. */
+static bool read_column(Tableau *tableau, size_t place, const Table *cells, size_t column,
+                        GError **error) {
+    const char *heading = table_column_name(cells, column);
+    bool has_marks = heads_marks(heading), has_tokens = heads_tokens(heading);
+    if (has_marks && !read_heading(&tableau->columns[place], heading, column, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < tableau->n_candidates; i++) {
+        const char *cell = table_cell(cells, i, column);
+        if ((has_marks && !marks_parse(&tableau_row(tableau, i)[place], cell, error)) ||
+            (has_tokens && !read_tokens(&tableau->candidates[i], cell, error))) {
+            g_prefix_error(error, "for \"%s\" under \"%s\", ", tableau->candidates[i].label,
+                           heading);
+            return false;
+        }
+    }
+    return true;
 }
 
 Tableau *tableau_from_cells(const Table *cells, GError **error) {
     if (table_rows(cells) == 0 || table_columns(cells) == 0) {
         return FAIL_NULL(error, "a tableau needs at least one candidate");
     }
-    g_autoptr(Tableau) tableau =
-        tableau_new(table_column_name(cells, 0), table_rows(cells), table_columns(cells) - 1);
-    for (size_t j = 0; j < tableau->n_columns; j++) {
-        if (!read_heading(&tableau->columns[j], table_column_name(cells, j + 1), j + 1, error)) {
-            return NULL;
-        }
+    size_t labels = find_labels(cells), n_constraints = 0, n_counts = 0;
+    for (size_t column = labels + 1; column < table_columns(cells); column++) {
+        n_constraints += heads_marks(table_column_name(cells, column));
+        n_counts += heads_tokens(table_column_name(cells, column));
     }
-    for (size_t i = 0; i < tableau->n_candidates; i++) {
-        if (!read_label(&tableau->candidates[i], table_cell(cells, i, 0), i, error)) {
+    if (n_counts > 1) {
+        return FAIL_NULL(error, "the tableau has more than one column of tokens or frequency");
+    }
+    g_autoptr(Tableau) tableau =
+        tableau_new(table_column_name(cells, labels), table_rows(cells), n_constraints);
+    if (!read_labels(tableau, cells, labels, error)) {
+        return NULL;
+    }
+    for (size_t column = labels + 1, place = 0; column < table_columns(cells); column++) {
+        if (!read_column(tableau, place, cells, column, error)) {
             return NULL;
         }
-        for (size_t j = 0; j < tableau->n_columns; j++) {
-            if (!marks_parse(&tableau_row(tableau, i)[j], table_cell(cells, i, j + 1), error)) {
-                g_prefix_error(error, "for \"%s\" under \"%s\", ", tableau->candidates[i].label,
-                               tableau->columns[j].name);
-                return NULL;
-            }
-        }
+        place += heads_marks(table_column_name(cells, column));
     }
     return tableau_merge_columns(tableau, error) ? g_steal_pointer(&tableau) : NULL;
 }

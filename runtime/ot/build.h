@@ -5,7 +5,8 @@
 #include "ot/tableau.h"
 
 /* A tableau typed as in a paper. The first heading is the input, ☞ or -> before a candidate is the
- * printed winner, and a heading that is repeated, or ends in ×n, stands for several copies. */
+ * printed winner, and a heading that is repeated, or ends in ×n, stands for several copies. Rows
+ * may be lettered, and a column of tokens or of probabilities is no constraint. */
 Tableau *tableau_from_cells(const Table *cells, GError **error);
 
 /* Makes copies of the columns of an unshared tableau that have one name. Fails unless their marks

@@ -301,6 +301,27 @@ bool constraint_trace(const Constraint *constraint, const Word *word, GHashTable
     return !constraint->definition || trace(constraint->definition, word, features);
 }
 
+static void add_foreign_features(const Definition *definition, GPtrArray *features) {
+    bool is_foreign = definition->feature != NULL;
+    for (size_t i = 0; i < 2; i++) {
+        if (definition->parts[i]) {
+            add_foreign_features(definition->parts[i], features);
+        }
+        if (is_foreign && definition->words[i]) {
+            is_foreign = !word_knows_feature(definition->words[i], definition->feature);
+        }
+    }
+    if (is_foreign) {
+        g_ptr_array_add(features, (void *)definition->feature);
+    }
+}
+
+void constraint_foreign_features(const Constraint *constraint, GPtrArray *features) {
+    if (constraint->definition) {
+        add_foreign_features(constraint->definition, features);
+    }
+}
+
 bool constraints_mark(Tableau *tableau, const Constraint *const *constraints, GError **error) {
     for (size_t j = 0; j < tableau->n_columns; j++) {
         column_set(&tableau->columns[j], &constraints[j]->column);

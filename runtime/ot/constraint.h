@@ -56,5 +56,8 @@ bool constraint_marks(Marks *marks, const Constraint *constraint, Word *const *w
 /* A TraceFunction for any constraint, on a candidate of one word. */
 bool constraint_trace(const Constraint *constraint, const Word *word, GHashTable *features);
 
+/* Adds the features (Symbol) that it compares, and that its own words know nothing of. */
+void constraint_foreign_features(const Constraint *constraint, GPtrArray *features);
+
 /* Names the columns of a new tableau that has one per constraint, and counts its marks. */
 bool constraints_mark(Tableau *tableau, const Constraint *const *constraints, GError **error);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* An insertion's entry has been prefetched, while a search waits for memory. */
+/* A search is charged for the making of its key too. */
 enum { FIRST_CAPACITY = 16, INSERT_STEPS = 12, FIND_STEPS = 30 };
 
 static size_t table_bytes(const States *states, size_t capacity) {

@@ -130,6 +130,11 @@ size_t tableau_find_column(const Tableau *tableau, Symbol name) {
     return abbreviated;
 }
 
+/* Text that is copied from a PDF has the asterisk operator, U+2217. */
+static size_t asterisk_length(const char *text) {
+    return *text == '*' ? 1 : g_str_has_prefix(text, "∗") ? strlen("∗") : 0;
+}
+
 bool marks_parse(Marks *marks, const char *cell, GError **error) {
     static const char decoration[] = "! \t";
     const char *rest = cell + strspn(cell, decoration);
@@ -142,9 +147,12 @@ bool marks_parse(Marks *marks, const char *cell, GError **error) {
             rest += 1 + strspn(rest + 1, "0");
         }
         rest += strspn(rest, decoration);
+    } else if (g_str_equal(rest, "✓") || g_str_equal(rest, "√")) {
+        rest += strlen(rest);
     } else {
-        for (; *rest == '*'; rest += 1 + strspn(rest + 1, decoration)) {
-            count++;
+        for (; asterisk_length(rest) > 0; count++) {
+            rest += asterisk_length(rest);
+            rest += strspn(rest, decoration);
         }
     }
     if (count > UINT32_MAX) {

@@ -67,6 +67,6 @@ static inline Marks *tableau_row(const Tableau *tableau, size_t candidate) {
 /* The column with that name or abbreviation, or NOT_FOUND. */
 size_t tableau_find_column(const Tableau *tableau, Symbol name);
 
-/* Reads a cell of marks: empty, a count, or asterisks, with "!" allowed. The error gives the cause
- * and leaves the place to the caller. */
+/* Reads a cell of marks: empty, a tick, a count, or asterisks, with "!" allowed. The error gives
+ * the cause and leaves the place to the caller. */
 bool marks_parse(Marks *marks, const char *cell, GError **error);

@@ -75,22 +75,24 @@ static void plan_move(Pass *pass, const Bits *survivors, const Mask *unplaced, m
     }
     Move *move = &pass->moves[pass->n_moves++];
     *move = (Move){tables->pdata[placed], states_hash(tables->pdata[placed], key), copies};
-    const Bits *home = states_home(move->level, move->hash);
-    __builtin_prefetch(home, 1);
-    __builtin_prefetch(home + move->level->stride, 1);
+    states_prefetch(move->level, move->hash);
 }
 
 static bool make_moves(Pass *pass, GError **error) {
- uint64_t before = pass->scale->budget->steps;
+    uint64_t before = pass->scale->budget->steps;
     for (size_t m = 0; m < pass->n_moves; m++) {
         const Move *move = &pass->moves[m];
         size_t known = move->level->count;
- Bits *slot = states_insert(move->level, move_key(pass, m), move->hash, error); if (!slot) { return false; }
- pass->n_waiting += move->level->count - known;
+        Bits *slot = states_insert(move->level, move_key(pass, m), move->hash, error);
+        if (!slot) {
+            return false;
+        }
+        pass->n_waiting += move->level->count - known;
         slot_add(pass->scale, slot, pass->share, move->copies);
     }
     pass->move_steps += pass->scale->budget->steps - before;
- pass->n_moves = 0; return true;
+    pass->n_moves = 0;
+    return true;
 }
 
 static uint64_t state_steps(const Pass *pass) {
@@ -248,7 +250,7 @@ static bool leave_levels(Pass *pass, GError **error) {
             }
             for (size_t place = 0; level && (key = states_next(level, &place));) {
                 foresee_steps(pass);
- if (!leave_state(pass, key, error) || !budget_allows(pass->scale->budget, error)) {
+                if (!leave_state(pass, key, error) || !budget_allows(pass->scale->budget, error)) {
                     return false;
                 }
             }
@@ -279,7 +281,7 @@ static bool run_pass(Pass *pass, const States *arrivals, GError **error) {
         ok = make_moves(pass, error);
     }
     ok = ok && leave_levels(pass, error);
- pass->scale->budget->foreseen = 0;
+    pass->scale->budget->foreseen = 0;
 
     for (size_t height = 0; height < pass->n_levels; height++) {
         g_clear_pointer(&pass->levels[height], g_ptr_array_unref);

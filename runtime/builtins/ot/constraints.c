@@ -273,20 +273,18 @@ const Builtin constraint_builtins[] = {
     {.name = SYNTAX_DIFF_OO, .function = diff_oo, .parameters = CORRESPONDENCE},
     {.name = "both",
      .function = both,
-     .help =
-         "Smolensky's local conjunction: violated when both are, whereas a & b is violated when "
-         "either is.",
+     .help = "the local conjunction, violated when both are (a & b is violated when either is)",
      .parameters = {OBJECT("a", constraint_type), OBJECT("b", constraint_type)}},
     {.name = "make_constraint",
      .function = make_constraint,
-     .help = "A constraint with a computed name, from a function of a word or another constraint.",
+     .help = "a constraint with a computed name, from a function of a word or another constraint",
      .parameters =
          {REQUIRED("name", TAKES_TEXT),
           {.name = "f", .takes = TAKES_FUNCTION, .type = &constraint_type, .fallback = "none"},
           OPTIONAL("kind", TAKES_TEXT, "none")}},
     {.name = "name",
      .function = constraint_name,
-     .help = "A constraint's name.",
+     .help = "a constraint's name",
      .parameters = {OBJECT("constraint", constraint_type)}},
     {0},
 };

@@ -154,27 +154,24 @@ static Value *explain(const Call *call, G_GNUC_UNUSED GError **error) {
 const Builtin probability_builtins[] = {
     {.name = "prob",
      .function = prob,
-     .help =
-         "The exact probability of a candidate: a label, a word, a bundle, or a list with one per "
-         "word.",
+     .help = "the exact probability of a label, a word, a bundle, or a list with one per word",
      .parameters = {OBJECT("t", tableau_type), REQUIRED("outcome", TAKES_ANYTHING)}},
     {.name = "probabilities",
      .function = probabilities_in_order,
-     .help = "A list with the probability of each of candidates(t), even where labels repeat.",
+     .help = "the probability of each of candidates(t), even where labels repeat",
      .parameters = {OBJECT("t", tableau_type)}},
     {.name = "distribution",
      .function = distribution,
-     .help =
-         "All the probabilities of a tableau, or of each of a list; only \"sample\" is inexact.",
+     .help = "all the probabilities of a tableau, or of each of a list",
      .parameters = {TABLEAUX("t"), CHOICE("method", "exact|enumerate|sample"),
                     OPTIONAL("trials", TAKES_COUNT, "100000")}},
     {.name = "winners",
      .function = winners,
-     .help = "The labels of a tableau's most probable candidates.",
+     .help = "the labels of a tableau's most probable candidates",
      .parameters = {OBJECT("t", tableau_type)}},
     {.name = "explain",
      .function = explain,
-     .help = "The theorem or method that gives a tableau's probabilities, with its counts.",
+     .help = "the theorem or method that gives a tableau's probabilities, with its counts",
      .parameters = {OBJECT("t", tableau_type)}},
     {0},
 };

@@ -303,8 +303,7 @@ const Builtin ranking_builtins[] = {
      .parameters = {REQUIRED("tableaux", TAKES_ANYTHING), REQUIRED("grammar", TAKES_ANYTHING)}},
     {.name = "chain",
      .function = chain,
-     .help = "The ranking in which each item of the list dominates the next: chain({A, {B, C}}) is "
-             "A >> {B, C}.",
+     .help = "the ranking in which each item of the list dominates the next",
      .parameters = {REQUIRED("links", TAKES_LIST)}},
     {0},
 };

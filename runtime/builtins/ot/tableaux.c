@@ -83,6 +83,28 @@ static bool read_candidate(Candidate *candidate, const Call *call, const Value *
     return true;
 }
 
+/* A feature in quotes that neither the words nor the script know is as wrong in IDENT-IO("F") as in
+ * w.F, and reading it gives the same error. */
+static bool check_compared_features(const Call *call, const GPtrArray *constraints,
+                                    const GPtrArray *words, GError **error) {
+    g_autoptr(GPtrArray) features = g_ptr_array_new();
+    for (size_t j = 0; j < constraints->len; j++) {
+        constraint_foreign_features(constraints->pdata[j], features);
+    }
+    for (size_t f = 0; f < features->len; f++) {
+        size_t w = 0;
+        while (w < words->len && !word_knows_feature(words->pdata[w], features->pdata[f])) {
+            w++;
+        }
+        g_autoptr(Value) value =
+            word_type.field(words->pdata[w % words->len], features->pdata[f], call->interp, error);
+        if (!value) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static Value *computed_tableau(const Call *call, GError **error) {
     g_autoptr(GPtrArray) inputs = read_input(call, error);
     g_autoptr(GPtrArray) constraints = inputs ? constraints_from_value(call->args[2], error) : NULL;
@@ -95,14 +117,20 @@ static Value *computed_tableau(const Call *call, GError **error) {
     }
     g_autoptr(Tableau) tableau =
         tableau_new(join_labels(inputs, word_label), count, constraints->len);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_extend(words, inputs, NULL, NULL);
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Value) candidate = sequence_item(call->args[1], i);
         if (!read_candidate(&tableau->candidates[i], call, candidate, inputs, error) ||
             !run_continues(call->run, error)) {
             return NULL;
         }
+        for (size_t w = 0; w < inputs->len; w++) {
+            g_ptr_array_add(words, tableau->candidates[i].words[w]);
+        }
     }
-    if (!constraints_mark(tableau, (const Constraint *const *)constraints->pdata, error) ||
+    if (!check_compared_features(call, constraints, words, error) ||
+        !constraints_mark(tableau, (const Constraint *const *)constraints->pdata, error) ||
         !tableau_merge_columns(tableau, error)) {
         return NULL;
     }
@@ -220,6 +248,12 @@ static Value *analogy(const Call *call, GError **error) {
     if (!added || !model_check_target(&(Model){.data = (OutcomeFunction *)data}, target, error)) {
         return NULL;
     }
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_add(words, target);
+    g_ptr_array_extend(words, data->results, NULL, NULL);
+    if (!check_compared_features(call, added, words, error)) {
+        return NULL;
+    }
     bool by_pointers = call_choice(call, 3) == 1;
     Number *pointers = by_pointers ? numbers_new(data->n_entries) : NULL;
     g_autoptr(Analogy) made = NULL;
@@ -236,25 +270,22 @@ static Value *analogy(const Call *call, GError **error) {
 const Builtin tableau_builtins[] = {
     {.name = "tableau",
      .function = typed_tableau,
-     .help = "A tableau typed as in a paper: the first heading is the input, and marks are *s or "
-             "numbers.",
+     .help = "a tableau typed as in a paper, with the input as its first heading",
      .parameters = {REQUIRED("table", TAKES_ROWS)}},
     {.name = "tableau",
      .function = computed_tableau,
-     .help =
-         "The tableau in which these constraints judge these candidates for a word or a paradigm.",
+     .help = "the tableau in which the constraints judge the candidates for a word or a paradigm",
      .parameters = {WORD("input", TAKES_LIST),
                     REQUIRED("candidates", TAKES_SEQUENCE),
                     {.name = "constraints", .takes = TAKES_LIST, .type = &constraint_type}}},
     {.name = "gen",
      .function = gen,
-     .help =
-         "Every combination of the features' values, for a word or for each word of a paradigm.",
+     .help = "every combination of the features' values, for a word or each word of a paradigm",
      .parameters = {WORD("input", TAKES_LIST),
                     {.name = "features", .takes = TAKES_LIST | TAKES_TEXT, .type = &feature_type}}},
     {.name = "analogy",
      .function = analogy,
-     .help = "The tableau that Myers' Proportion Principle generates for o(target).",
+     .help = "the tableau that Myers' Proportion Principle generates for o(target)",
      .parameters =
          {OBJECT("o", outcome_type),
           WORD("target", 0),
