@@ -27,7 +27,6 @@ AC_DEFUN([NEED_LIBRARY],
                          [AC_MSG_ERROR([lib$2 is needed; ./bootstrap installs it])])])
 NEED_LIBRARY([exp], [m])
 NEED_LIBRARY([csv_init], [csv])
-NEED_LIBRARY([dd_set_global_constants], [cddgmp])
 NEED_LIBRARY([rl_completion_matches], [readline])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
