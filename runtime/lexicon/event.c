@@ -186,6 +186,23 @@ static bool fail_unknown(const Distribution *distribution, const Event *event, G
     return FAIL(error, "%s%s", message->str, labels->len > MOST_LISTED ? ", …" : "");
 }
 
+/* The IPA's ɡ looks like a keyboard's g, so a probability of 0 for the wrong one would mislead. */
+static bool check_spelling(const Distribution *distribution, Symbol label, GError **error) {
+    if (!label || !strchr(label, 'g') || distribution->factors->len != 1) {
+        return true;
+    }
+    g_autoptr(GString) respelt = g_string_new(label);
+    g_string_replace(respelt, "g", "ɡ", 0);
+    const Factor *factor = distribution_factor(distribution, 0);
+    for (size_t i = 0; i < factor->outcomes->len; i++) {
+        if (g_str_equal(factor_outcome(factor, i)->label, respelt->str)) {
+            return FAIL(error, "there is no outcome \"%s\"; did you mean \"%s\", with the IPA's ɡ?",
+                        label, respelt->str);
+        }
+    }
+    return true;
+}
+
 /* `result` starts at 1. */
 static bool measure(Measure *result, const Distribution *distribution, const Event *event,
                     GError **error) {
@@ -199,7 +216,8 @@ static bool measure(Measure *result, const Distribution *distribution, const Eve
     }
     number_set_integer(&result->support, 0);
     number_set_integer(&result->probability, 0);
-    return unpacked->is_open_ended || fail_unknown(unpacked, event, error);
+    return unpacked->is_open_ended ? check_spelling(unpacked, event->label, error)
+                                   : fail_unknown(unpacked, event, error);
 }
 
 bool distribution_probability(Number *result, const Distribution *distribution, const Event *event,

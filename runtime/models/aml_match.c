@@ -5,9 +5,10 @@
 #include "base/vector.h"
 #include "models/masks.h"
 
-enum { LANES = 16, LANE_BITS = 16 };
+/* A block has several vectors of rows, which share the loading of each test. */
+enum { VECTOR_LANES = 16, VECTORS = 4, LANES = VECTORS * VECTOR_LANES, LANE_BITS = 16 };
 
-typedef guint16 Lanes __attribute__((vector_size(LANES * 2), aligned(2)));
+typedef guint16 Lanes __attribute__((vector_size(VECTOR_LANES * 2), aligned(2)));
 
 /* A feature with more than 2^16 values has a second column, for the high halves of its codes. */
 struct Columns {
@@ -68,14 +69,20 @@ VECTORIZED static void match_group(guint32 *matches, const Columns *columns, con
     size_t stride = columns->n_columns * LANES, n_blocks = columns->n_blocks;
     const guint16 *block = columns->halves;
     for (size_t b = 0; b < n_blocks; b++, block += stride) {
-        Lanes mismatches = {0};
-#pragma GCC unroll 4
+        Lanes mismatches[VECTORS] = {0};
         for (size_t t = 0; t < n_tests; t++) {
-            Lanes halves = *(const Lanes *)(block + tests[t].offset);
-            mismatches |= ~(Lanes)(halves == tests[t].half) & tests[t].bit;
+            const Lanes *halves = (const Lanes *)(block + tests[t].offset);
+#pragma GCC unroll 4
+            for (size_t v = 0; v < VECTORS; v++) {
+                mismatches[v] |= ~(Lanes)(halves[v] == tests[t].half) & tests[t].bit;
+            }
         }
         guint16 lanes[LANES];
-        *(Lanes *)lanes = all ^ mismatches;
+#pragma GCC unroll 4
+        for (size_t v = 0; v < VECTORS; v++) {
+            ((Lanes *)lanes)[v] = all ^ mismatches[v];
+        }
+#pragma GCC unroll 4
         for (size_t lane = 0; lane < LANES; lane++) {
             matches[b * LANES + lane] = lanes[lane];
         }
@@ -168,7 +175,7 @@ static void gather(Subcontexts *found, const Columns *columns, const guint64 *ro
     if (!keeps_identical && found->identical_slot != G_MAXUINT32) {
         outcomes[found->identical_slot] = 0;
     }
-    guint32 *slots = found->slots = g_new(guint32, MIN(n_slots, n_rows + 1));
+    guint32 *slots = found->slots = g_new0(guint32, MIN(n_slots, n_rows + 1));
     size_t count = 0;
 #pragma GCC unroll 4
     for (size_t slot = 0; slot < n_slots - 1; slot++) {

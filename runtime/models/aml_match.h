@@ -1,5 +1,5 @@
 /* AML's first step: sorting the exemplars into subcontexts by the features on which they match the
- * target. Linear in the size of the store, sixteen rows at a time. */
+ * target. Linear in the size of the store, many rows at a time. */
 #pragma once
 
 #include "models/store.h"
