@@ -41,7 +41,8 @@ static inline Bits *states_home(const States *states, uint32_t hash) {
 
 /* Starts to fetch the entry that a search or an insertion will want, and the next. Unless it is
  * inlined at once, GCC sees a function without effects and drops the call. */
-__attribute__((always_inline)) static inline void states_prefetch(const States *states, uint32_t hash) {
+__attribute__((always_inline)) static inline void states_prefetch(const States *states,
+                                                                  uint32_t hash) {
     const Bits *home = states_home(states, hash);
     __builtin_prefetch(home, 1);
     __builtin_prefetch(home + states->stride, 1);

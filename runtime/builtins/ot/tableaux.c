@@ -93,11 +93,11 @@ static bool check_compared_features(const Call *call, const GPtrArray *constrain
     }
     for (size_t f = 0; f < features->len; f++) {
         size_t w = 0;
-        while (w < words->len && !word_knows_feature(words->pdata[w], features->pdata[f])) {
+        while (w + 1 < words->len && !word_knows_feature(words->pdata[w], features->pdata[f])) {
             w++;
         }
         g_autoptr(Value) value =
-            word_type.field(words->pdata[w % words->len], features->pdata[f], call->interp, error);
+            word_type.field(words->pdata[w], features->pdata[f], call->interp, error);
         if (!value) {
             return false;
         }

@@ -35,6 +35,10 @@ solve_random "70% blank, 30 x 100" 30 100 70 0 0
 solve_random "70% blank, 40 x 50" 40 50 70 0 0
 solve_random "90% blank, 40 x 100" 40 100 90 0 0
 solve_random "95% blank, 60 x 50" 60 50 95 0 0
+for blank in 70 90; do
+    generate tableaux 1 60 100 $blank >tableau.txt
+    report "refusing $blank% blank, 60 x 100" "$proportio" "$scripts/refused.ot" "$PWD/tableau.txt"
+done
 
 for words in 5000 50000; do
     generate lexicon $words >lexicon$words.tsv
