@@ -142,21 +142,21 @@ Table *am_read(const DataFile *file, bool has_commas, ColumnRoles *roles, GError
 
 /* TiMBL */
 
-/* Whether no value of the first row recurs in its column, though the outcomes do. */
+/* Whether no value of the first row recurs in its column, though others do. */
 static bool starts_with_header(const Table *table) {
     enum { FEWEST_ROWS = 5 };
     size_t outcome = table_columns(table) - 2;
-    bool outcomes_recur = false;
+    bool others_recur = false;
     for (size_t row = 1; row < table_rows(table); row++) {
         for (size_t column = 0; column <= outcome; column++) {
             if (g_str_equal(table_cell(table, row, column), table_cell(table, 0, column))) {
                 return false;
             }
+            others_recur |=
+                g_str_equal(table_cell(table, row, column), table_cell(table, row - 1, column));
         }
-        outcomes_recur |=
-            g_str_equal(table_cell(table, row, outcome), table_cell(table, row - 1, outcome));
     }
-    return outcomes_recur && table_rows(table) >= FEWEST_ROWS;
+    return others_recur && table_rows(table) >= FEWEST_ROWS;
 }
 
 static Grid *timbl_grid(DataFile *file, bool has_commas, GError **error) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "formats/delimited.h"
 #include "formats/read_table.h"
 
@@ -79,6 +80,13 @@ bool exemplars_find_format(ExemplarFormat *format, const DataFile *file, GError 
                                                 : EXEMPLARS_ANY;
     if (*format != EXEMPLARS_ANY) {
         return true;
+    }
+    g_autofree char *extension = file_extension(file->name);
+    if (g_str_equal(extension, "csv") || g_str_equal(extension, "tsv")) {
+        return FAIL_AT(error, file->name, 0, 0,
+                       "no column is called \"outcome\"; if the first row names the columns, use "
+                       "exemplars(read(path), outcome: \"...\"), and if not, give format: \"c4.5\" "
+                       "(outcome last) or \"commas\" (AM)");
     }
     Survey survey = survey_lines(file->text);
     char separator = delimited_find_separator(file->text);

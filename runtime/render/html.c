@@ -11,8 +11,7 @@ static const char STYLE[] =
     "  font: 17px/1.4 'Charis SIL', Charis, 'Gentium Plus', Cambria, 'Times New Roman', serif; }\n"
     "h1 { font-size: 1.6em; } h2 { font-size: 1.3em; margin-top: 1.8em; }\n"
     "h3 { font-size: 1.05em; margin: 1.5em 0 0.4em; }\n"
-    "p { margin: 0; overflow-wrap: anywhere; }\n" /* a word processor's cells take this too */
-    "body > p { margin: 0.6em 0; }\n"
+    "p { margin: 0.6em 0; overflow-wrap: anywhere; }\n"
     "p, td, th { white-space: pre-wrap; }\n"
     "p.label { font-style: italic; margin-bottom: -0.6em; }\n"
     "p.note { font-size: 0.9em; color: #444; margin-top: 0.2em; }\n"
@@ -102,7 +101,6 @@ static void append_style(GString *style, const Tabular *tabular, size_t row, siz
         add_property(style, "border-bottom", SOLID);
     }
     if (tabular->kind == TABULAR_TABLEAU) {
-        add_property(style, "padding", "2pt 7pt");
         add_property(style, "border-bottom", rules[ends_head ? RULE_DOUBLE : RULE_SOLID]);
         add_property(style, "border-right", rules[tabular->columns[column].rule]);
         if (column == 0) {

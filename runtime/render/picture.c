@@ -34,7 +34,11 @@ GBytes *picture_file(const Doc *doc, const char *extension, GError **error) {
         return dot_file(doc, error);
     }
     if (!g_strv_contains(extensions, extension)) {
-        return FAIL_NULL(error, "there is no format for files that end in \".%s\"", extension);
+        return FAIL_NULL(
+            error,
+            "there is no format for files that end in \".%s\"; use .csv, .xlsx, .json, .txt, .tex "
+            "or .html (which a word processor opens), or for a picture .pdf, .svg or .png",
+            extension);
     }
     if (doc->kind != DOC_GRAPH && doc->kind != DOC_PLOT) {
         return FAIL_NULL(error,

@@ -138,12 +138,12 @@ static Value *builtin_plot_tableau(const Call *call, GError **error) {
 const Builtin bar_builtins[] = {
     {.name = "plot",
      .function = builtin_plot_distribution,
-     .help = "A distribution as bars.",
+     .help = "a distribution as bars",
      .parameters = {OBJECT("distribution", distribution_type),
                     OPTIONAL("title", TAKES_TEXT, "none")}},
     {.name = "plot",
      .function = builtin_plot_tableau,
-     .help = "A tableau's probabilities as bars, beside the observed shares if it has tokens.",
+     .help = "a tableau's probabilities as bars, beside the observed shares if it has tokens",
      .parameters = {OBJECT("tableau", tableau_type), OPTIONAL("title", TAKES_TEXT, "none")}},
     {0},
 };

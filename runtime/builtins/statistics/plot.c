@@ -330,7 +330,7 @@ Value *value_plot(DocPlot *plot) {
 const Builtin plot_builtins[] = {
     {.name = "plot",
      .function = builtin_plot,
-     .help = "A picture of the columns y against the column x, as points, lines or bars.",
+     .help = "a picture of the columns y against the column x, as points, lines or bars",
      .parameters = {REQUIRED("table", TAKES_ROWS), OPTIONAL("x", TAKES_TEXT, "none"),
                     OPTIONAL("y", TAKES_TEXT | TAKES_LIST, "none"),
                     OPTIONAL("log", TAKES_TEXT | TAKES_TRUTH, "false"),
