@@ -163,6 +163,11 @@ void doc_free(Doc *doc) {
     case DOC_REPORT:
         g_free(doc->text);
         break;
+    case DOC_PHRASE:
+        if (doc->whole.source) {
+            doc->whole.free(doc->whole.source);
+        }
+        break;
     case DOC_TABLEAU:
         free_tableau(doc->tableau);
         break;

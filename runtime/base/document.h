@@ -71,6 +71,13 @@ typedef struct {
 
 typedef struct DocPlot DocPlot;
 
+/* What a phrase sums up. It is made only for a format that is read by programs. */
+typedef struct {
+    Doc *(*make)(const void *source);
+    void *source;
+    GDestroyNotify free;
+} DocWhole;
+
 struct Doc {
     DocKind kind;
     unsigned shares;  /* owners besides the first */
@@ -87,6 +94,7 @@ struct Doc {
         DocTableau *tableau;
         DocGraph *graph;
         DocPlot *plot;
+        DocWhole whole; /* a phrase's; all NULL unless it is a summary */
     };
 };
 

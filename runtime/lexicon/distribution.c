@@ -306,11 +306,17 @@ Doc *distribution_to_document(const Distribution *distribution) {
     return table;
 }
 
+static Doc *whole_document(const void *distribution) {
+    return distribution_to_document(distribution);
+}
+
 Doc *distribution_to_brief_document(const Distribution *distribution) {
     enum { MOST_SHOWN = 4 };
     g_autoptr(Distribution) unpacked = distribution_unpack(distribution);
     size_t n_factors = unpacked->factors->len;
     Doc *line = doc_phrase();
+    line->whole = (DocWhole){whole_document, distribution_ref(distribution),
+                             (GDestroyNotify)distribution_unref};
     size_t n_listed = 0;
     for (size_t f = 0; f < n_factors; f++) {
         const Factor *factor = distribution_factor(unpacked, f);

@@ -227,7 +227,12 @@ static void append_record(GString *out, const Doc *record, int digits) {
     append_members(out, keys, record, 0, digits);
 }
 
-static void append_phrase(GString *out, const Doc *phrase) {
+static void append_phrase(GString *out, const Doc *phrase, int digits) {
+    if (phrase->whole.source != NULL) {
+        g_autoptr(Doc) whole = phrase->whole.make(phrase->whole.source);
+        json_append(out, whole, digits);
+        return;
+    }
     g_autofree char *line = doc_to_line(phrase);
     json_append_string(out, line);
 }
@@ -247,7 +252,7 @@ void json_append(GString *out, const Doc *doc, int digits) {
         json_append_string(out, doc->text);
         return;
     case DOC_PHRASE:
-        append_phrase(out, doc);
+        append_phrase(out, doc, digits);
         return;
     case DOC_LIST:
         append_items(out, doc, digits);
