@@ -45,8 +45,9 @@ static bool take_apart(Numeral *numeral, const char *text) {
     *numeral = (Numeral){.is_negative = take_sign(&text)};
     numeral->whole = take_digits(&text);
     if (numeral->whole.length > 0 && take(&text, '/')) {
+        size_t zeros = strspn(text, "0");
         numeral->denominator = take_digits(&text);
-        return !*text && strspn(numeral->denominator.start, "0") < numeral->denominator.length;
+        return !*text && zeros < numeral->denominator.length;
     }
     if (take(&text, '.')) {
         numeral->fraction = take_digits(&text);

@@ -11,15 +11,15 @@ Run *run_new(void) {
     Run *run = g_new0(Run, 1);
     run->threads = g_get_num_processors();
     run->seed = 1;
-    g_mutex_init(&run->large_job);
-    g_mutex_init(&run->lock);
+    pthread_mutex_init(&run->large_job, NULL);
+    pthread_mutex_init(&run->lock, NULL);
     run->checks = g_array_new(FALSE, FALSE, sizeof(CheckTally));
     return run;
 }
 
 void run_free(Run *run) {
-    g_mutex_clear(&run->large_job);
-    g_mutex_clear(&run->lock);
+    pthread_mutex_destroy(&run->large_job);
+    pthread_mutex_destroy(&run->lock);
     g_array_unref(run->checks);
     g_free(run);
 }
@@ -44,7 +44,7 @@ uint64_t run_seed(const Run *run, uint64_t stream) {
 }
 
 void run_tally_check(Run *run, const char *description) {
-    g_mutex_lock(&run->lock);
+    pthread_mutex_lock(&run->lock);
     guint place = 0;
     int order = 1;
     while (place < run->checks->len &&
@@ -57,7 +57,7 @@ void run_tally_check(Run *run, const char *description) {
         g_array_insert_val(run->checks, place, tally);
     }
     g_array_index(run->checks, CheckTally, place).count++;
-    g_mutex_unlock(&run->lock);
+    pthread_mutex_unlock(&run->lock);
 }
 
 typedef struct {
@@ -73,13 +73,13 @@ typedef struct {
 } Job;
 
 static void record_failure(Job *job, size_t item, GError *error) {
-    g_mutex_lock(&job->run->lock);
+    pthread_mutex_lock(&job->run->lock);
     if (item < job->first_failure) {
         job->first_failure = item;
         g_clear_error(&job->error);
         job->error = g_steal_pointer(&error);
     }
-    g_mutex_unlock(&job->run->lock);
+    pthread_mutex_unlock(&job->run->lock);
     g_clear_error(&error);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,10 +26,10 @@ typedef struct {
     void *progress_data;
 
     /* Held by a job while it takes much memory, so that threads do not multiply the budget. */
-    GMutex large_job;
+    pthread_mutex_t large_job;
 
     atomic_bool is_parallel;
-    GMutex lock;
+    pthread_mutex_t lock;
     GArray *checks; /* CheckTally, sorted by description */
 } Run;
 

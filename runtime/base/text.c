@@ -1,18 +1,19 @@
 #include "base/text.h"
 
+#include <pthread.h>
 #include <string.h>
 
 /* Not g_intern_string, which abandons its table each time it grows. */
 Symbol symbol(const char *text) {
-    static GMutex lock;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static GStringChunk *symbols;
     if (!text) {
         return NULL;
     }
-    g_mutex_lock(&lock);
+    pthread_mutex_lock(&lock);
     symbols = symbols ? symbols : g_string_chunk_new(1 << 14);
     Symbol interned = g_string_chunk_insert_const(symbols, text);
-    g_mutex_unlock(&lock);
+    pthread_mutex_unlock(&lock);
     return interned;
 }
 
@@ -56,18 +57,23 @@ char *text_normalize(char *text) {
     return g_string_free(out, FALSE);
 }
 
+static inline bool is_mark(const char *character) {
+    return (unsigned char)*character >= FIRST_UNSTABLE_BYTE &&
+           g_unichar_ismark(g_utf8_get_char(character));
+}
+
 const char *text_next_grapheme(const char *text) {
     do {
         text = g_utf8_next_char(text);
-    } while ((unsigned char)*text >= FIRST_UNSTABLE_BYTE &&
-             g_unichar_ismark(g_utf8_get_char(text)));
+    } while (is_mark(text));
     return text;
 }
 
 size_t text_graphemes(const char *text, size_t bytes) {
-    size_t count = 0;
-    for (const char *end = text + bytes; text < end; text = text_next_grapheme(text)) {
-        count++;
+    size_t count = bytes > 0;
+    for (size_t i = 1; i < bytes; i++) {
+        bool is_first_byte = (text[i] & 0xC0) != 0x80;
+        count += is_first_byte && !is_mark(text + i);
     }
     return count;
 }

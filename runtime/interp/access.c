@@ -32,6 +32,7 @@ static Value *field_of_each(const Value *list, Symbol name, Interp *interp, GErr
 }
 
 Value *value_field(const Value *value, Symbol name, Interp *interp, GError **error) {
+    const ObjectType *type = type_of(value);
     size_t place = 0;
     switch (kind_of(value)) {
     case VALUE_BUNDLE:
@@ -43,45 +44,50 @@ Value *value_field(const Value *value, Symbol name, Interp *interp, GError **err
     case VALUE_LIST:
         return field_of_each(value, name, interp, error);
     default:
-        if (type_of(value)->field) {
-            return type_of(value)->field(data_of(value), name, interp, error);
+        if (type->field) {
+            return type->field(data_of(value), name, interp, error);
         }
         return FAIL_NULL(error, "%s has no field \"%s\"", value_kind_name(value), name);
     }
 }
 
+static Value *names_to_list(const Symbol *names, size_t count) {
+    Value *list = value_list(count);
+    for (size_t i = 0; i < count; i++) {
+        list_append(list, value_symbol(names[i]));
+    }
+    return list;
+}
+
 Value *value_field_names(const Value *value, GError **error) {
-    g_autoptr(GPtrArray) symbols = NULL;
-    g_autoptr(Value) table = NULL;
-    const Shape *shape = NULL;
+    const ObjectType *type = type_of(value);
+    if (type->field_names) {
+        g_autoptr(GPtrArray) names = type->field_names(data_of(value));
+        return names_to_list((const Symbol *)names->pdata, names->len);
+    }
     if (has_kind(value, VALUE_BUNDLE)) {
-        shape = ((const BundleValue *)value)->shape;
-    } else if (value_is_sequence(value)) {
-        table = value_as_table(value, error);
-        if (!table) {
-            return NULL;
-        }
-        shape = ((const TableValue *)table)->shape;
-    } else if (type_of(value)->field_names) {
-        symbols = type_of(value)->field_names(data_of(value));
-    } else {
+        const Shape *shape = ((const BundleValue *)value)->shape;
+        return names_to_list(shape->names, shape->count);
+    }
+    if (!value_is_sequence(value)) {
         return FAIL_NULL(error, "%s has no fields", value_kind_name(value));
     }
-    size_t count = shape ? shape->count : symbols->len;
-    Value *names = value_list(count);
-    for (size_t i = 0; i < count; i++) {
-        list_append(names, value_text(shape ? shape->names[i] : symbols->pdata[i]));
-    }
-    return names;
+    g_autoptr(Value) table = value_as_table(value, error);
+    const Shape *shape = table ? ((const TableValue *)table)->shape : NULL;
+    return shape ? names_to_list(shape->names, shape->count) : NULL;
+}
+
+/* NULL for a value that has none. */
+static Symbol key_of(const Value *value) {
+    const ObjectType *type = type_of(value);
+    return type->key ? type->key(data_of(value)) : NULL;
 }
 
 static Value *pick_by_key(const Value *list, Symbol key, GError **error) {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     size_t found = NOT_FOUND;
     for (size_t i = 0; i < sequence_length(list); i++) {
-        const Value *item = list_item(list, i);
-        g_ptr_array_add(keys,
-                        type_of(item)->key ? (char *)type_of(item)->key(data_of(item)) : NULL);
+        g_ptr_array_add(keys, (char *)key_of(list_item(list, i)));
         if (keys->pdata[i] == key && found != NOT_FOUND) {
             return FAIL_NULL(error, "items %zu and %zu are both for \"%s\"; pick one by its number",
                              found + 1, i + 1, key);
@@ -139,12 +145,12 @@ Value *value_index(const Value *value, const Value *index, Interp *interp, GErro
     bool is_text = has_kind(value, VALUE_TEXT);
     if (has_kind(index, VALUE_TEXT) && !is_text) {
         bool has_keys = has_kind(value, VALUE_LIST) && sequence_length(value) > 0 &&
-                        type_of(list_item(value, 0))->key;
+                        key_of(list_item(value, 0));
         return has_keys ? pick_by_key(value, value_as_symbol(index), error)
                         : value_field(value, value_as_symbol(index), interp, error);
     }
-    if (type_of(index)->key && (has_kind(value, VALUE_BUNDLE) || type_of(value)->field)) {
-        return value_field(value, type_of(index)->key(data_of(index)), interp, error);
+    if (key_of(index) && (has_kind(value, VALUE_BUNDLE) || type_of(value)->field)) {
+        return value_field(value, key_of(index), interp, error);
     }
     if (!is_text && !value_is_sequence(value)) {
         return FAIL_NULL(error, "%s cannot be indexed by %s", value_kind_name(value),

@@ -120,16 +120,9 @@ static Value *operate_on_object(Operator operation, const Value *left, const Val
 Value *value_operate(Operator operation, Value *left, const Value *right, GError **error) {
     ValueKind kind = kind_of(left);
     bool are_alike = kind == kind_of(right);
-    if (operation == OPERATOR_ADD) {
-        if (are_alike && kind == VALUE_TEXT) {
-            return text_join(left, right, error);
-        }
-        if (are_alike && kind == VALUE_BUNDLE) {
-            return bundle_merge(left, right);
-        }
-        if (value_is_sequence(left) && value_is_sequence(right)) {
-            return list_join(left, right, error);
-        }
+    if (operation == OPERATOR_ADD && kind >= VALUE_TEXT && kind <= VALUE_TABLE &&
+        (are_alike || (value_is_sequence(left) && value_is_sequence(right)))) {
+        return value_join(left, right, error);
     }
     Value *result = are_alike && kind == VALUE_NUMBER
                         ? operate_on_numbers(operation, left, right, error)

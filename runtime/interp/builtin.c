@@ -116,9 +116,9 @@ static bool report_kind(const Builtin *builtin, size_t index, const GPtrArray *k
         error_set(error, ERROR_INPUT, "%s needs ", builtin->name);
     }
     append_alternatives(error, (const char *const *)kinds->pdata, kinds->len, "");
-    bool is_other_number =
-        kind_of(value) == VALUE_NUMBER && builtin->parameters[index].takes & TAKES_COUNT;
-    error_append(error, is_other_number ? "" : ", not %s", value_kind_name(value));
+    if (kind_of(value) != VALUE_NUMBER || !(builtin->parameters[index].takes & TAKES_COUNT)) {
+        error_append(error, ", not %s", value_kind_name(value));
+    }
     return false;
 }
 

@@ -170,6 +170,19 @@ static Value *call_object(Interp *interp, const Value *callee, const Arguments *
     return object->type->call(object->data, &call, error);
 }
 
+/* A new object, such as a constraint, may hold the functions that it was made from, and they may
+ * hold other objects; so it counts as containing them. */
+static void account_for_closures(Value *result, const Arguments *arguments) {
+    if (!result || !has_kind(result, VALUE_OBJECT) || result->references > 1) {
+        return;
+    }
+    for (size_t i = 0; i < arguments->count; i++) {
+        if (has_kind(arguments->values[i], VALUE_FUNCTION)) {
+            deepen(result, arguments->values[i]);
+        }
+    }
+}
+
 /* Pops the arguments, which are at the top of the stack. */
 static Value *apply(Interp *interp, const Value *callee, const Arguments *arguments,
                     GError **error) {
@@ -179,6 +192,7 @@ static Value *apply(Interp *interp, const Value *callee, const Arguments *argume
         result = call_object(interp, callee, arguments, error);
     } else if (function->overloads) {
         result = call_builtin(interp, function, arguments, error);
+        account_for_closures(result, arguments);
     } else {
         result = call_closure(interp, function, arguments, error);
     }

@@ -89,6 +89,9 @@ bool compare_values(bool *holds, Frame *frame, const Node *comparison, const Val
     } else {
         is_compared = value_order(&order, left, right, frame->error);
         *holds = satisfies(kind, order);
+        if (!is_compared && kind == NODE_GREATER && has_kind(left, VALUE_OBJECT)) {
+            error_append(frame->error, "; a ranking is written with >>");
+        }
     }
     return is_compared || fail_at(frame, comparison);
 }

@@ -54,15 +54,15 @@ static Flow execute_growth(Frame *frame, const Node *variable, const Node *const
         n_terms++;
     }
     Value **place = variable_place(frame, variable);
-    Value *total = n_terms < n_sums                   ? NULL
-                   : can_grow(*place, terms, n_terms) ? g_steal_pointer(place)
-                                                      : retain(*place);
+    bool grows = n_terms == n_sums && can_grow(*place, terms, n_terms);
+    Value *total = grows ? g_steal_pointer(place) : n_terms == n_sums ? retain(*place) : NULL;
     for (size_t i = 0; i < n_terms; i++) {
-        if (total) {
+        if (total && !grows) {
             total = apply_operator(frame, sums[n_sums - 1 - i], total, terms[i]);
-        } else {
-            release(terms[i]);
+            continue;
         }
+        total = total ? value_join(total, terms[i], NULL) : NULL;
+        release(terms[i]);
     }
     return store(frame, variable, total);
 }
@@ -209,13 +209,18 @@ static Flow execute_show(Frame *frame, const Node *node) {
  * `return`, or an operator that starts a line and was meant to continue the one before. */
 static Flow execute_bare_value(Frame *frame, const Node *node) {
     const Node *expression = node->children[0];
-    bool is_call = expression->kind == NODE_CALL && (expression->children[0]->kind != NODE_GLOBAL || *expression->children[0]->name != '`');
+    bool is_call = expression->kind == NODE_CALL && (expression->children[0]->kind != NODE_GLOBAL ||
+                                                     *expression->children[0]->name != '`');
     if (!is_call && (frame->function || !frame->unit->shows_bare_values)) {
-        return flow_from(frame, node, FAIL(frame->error, "nothing is done with this value; start the line with %s, or end the line before with the operator that continues it",
-                                           frame->function ? "return" : "show or let"));
+        return flow_from(frame, node,
+                         FAIL(frame->error,
+                              "nothing is done with this value; start the line with %s, or end the "
+                              "line before with the operator that continues it",
+                              frame->function ? "return" : "show or let"));
     }
     g_autoptr(Value) value = evaluate(frame, expression);
-    return flow_from(frame, node, value && ((is_call && value_is_none(value)) || show_value(frame, value)));
+    return flow_from(frame, node,
+                     value && ((is_call && value_is_none(value)) || show_value(frame, value)));
 }
 
 static Flow execute_use_statement(Frame *frame, const Node *node) {

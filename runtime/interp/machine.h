@@ -86,7 +86,7 @@ static inline const Value *peek_variable(const Frame *frame, const Node *variabl
         return global->value ? global->value : global->inherited;
     }
     case NODE_CAPTURED:
-        return frame->function->captured[variable->index];
+        return frame->function ? frame->function->captured[variable->index] : NULL;
     case NODE_SELF:
         return &frame->function->head;
     case NODE_NUMBER:

@@ -153,7 +153,7 @@ static inline Value *make_integer(long integer) {
     if (integer < -SMALL_INTEGER_MAX || integer > SMALL_INTEGER_MAX) {
         return value_integer(integer);
     }
-    return (Value *)((uintptr_t)integer << 1 | TAG_INTEGER);
+    return (Value *)(2 * integer + TAG_INTEGER);
 }
 
 static inline Value *make_truth(bool truth) {
@@ -198,6 +198,13 @@ const Number *view_number(NumberView *storage, const Value *value);
 Value *text_join(Value *left, const Value *right, GError **error);
 Value *list_join(Value *left, const Value *right, GError **error);
 Value *bundle_merge(Value *left, const Value *right);
+
+/* Whichever of those three suits `left`. */
+static inline Value *value_join(Value *left, const Value *right, GError **error) {
+    return left->kind == VALUE_TEXT     ? text_join(left, right, error)
+           : left->kind == VALUE_BUNDLE ? bundle_merge(left, right)
+                                        : list_join(left, right, error);
+}
 
 Shape *shape_new(size_t capacity);
 void shape_add(Shape *shape, Symbol name);

@@ -169,12 +169,12 @@ static Shape *gather_fields(const ListValue *list, GError **error) {
                 i + 1, value_kind_name(list->items[i]));
         }
         const Shape *shape = ((const BundleValue *)list->items[i])->shape;
+        all->any_case |= shape->any_case;
         for (size_t j = 0; shape != last && j < shape->count; j++) {
             if (shape_find(all, shape->names[j]) == NOT_FOUND) {
                 shape_add(all, shape->names[j]);
             }
         }
-        all->any_case |= shape->any_case;
         last = shape;
     }
     return all;

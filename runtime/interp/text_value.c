@@ -57,8 +57,7 @@ Symbol value_as_symbol(const Value *value) {
 size_t text_value_length(const Value *value) {
     TextValue *text = (TextValue *)value;
     if (text->n_graphemes == 0) {
-        text->n_graphemes =
-            g_str_is_ascii(text->text) ? text->length : text_graphemes(text->text, text->length);
+        text->n_graphemes = text_graphemes(text->text, text->length);
     }
     return text->n_graphemes;
 }

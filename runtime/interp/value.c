@@ -204,10 +204,18 @@ bool value_is_infinite(const Value *number) {
 }
 
 bool value_is_square(const Value *number) {
-    NumberView view;
-    const Number *x = view_number(&view, number);
-    return x->is_exact && mpz_perfect_square_p(mpq_numref(x->ratio)) &&
-           mpz_perfect_square_p(mpq_denref(x->ratio));
+    if (!is_allocated(number)) {
+        Fraction fraction = small_fraction(number);
+        mp_limb_t parts[] = {fraction.numerator, fraction.denominator};
+        return fraction.numerator == 0 ||
+               (fraction.numerator > 0 && mpn_perfect_square_p(&parts[1], 1) &&
+                mpn_perfect_square_p(&parts[0], 1));
+    }
+    if (number->is_real) {
+        return false;
+    }
+    mpq_srcptr ratio = ((const RatioValue *)number)->number.ratio;
+    return mpz_perfect_square_p(mpq_numref(ratio)) && mpz_perfect_square_p(mpq_denref(ratio));
 }
 
 bool value_get_integer(long *result, const Value *value) {

@@ -6,7 +6,7 @@ enum { CHECK_INTERVAL = 1 << 18, LARGE_JOB_BYTES = 32 << 20 };
 
 void budget_clear(Budget *budget) {
     if (budget->is_large) {
-        g_mutex_unlock(&budget->run->large_job);
+        pthread_mutex_unlock(&budget->run->large_job);
     }
 }
 
@@ -28,7 +28,7 @@ bool budget_reserve(Budget *budget, size_t bytes, GError **error) {
     }
     budget->bytes += bytes;
     if (budget->bytes > LARGE_JOB_BYTES && !budget->is_large) {
-        g_mutex_lock(&budget->run->large_job);
+        pthread_mutex_lock(&budget->run->large_job);
         budget->is_large = true;
     }
     return true;

@@ -116,15 +116,23 @@ static Value *trim(const Call *call, G_GNUC_UNUSED GError **error) {
     return value_text_take(trimmed(call_text(call, 0)));
 }
 
+/* GLib's Unicode functions consult the locale on every call, which a short ASCII word need not. */
+static Value *change_case(const char *text, char (*of_ascii)(char),
+                          char *(*of_unicode)(const char *, gssize)) {
+    char changed[64];
+    size_t length = 0;
+    for (; length < sizeof changed && text[length] && !(text[length] & 0x80); length++) {
+        changed[length] = of_ascii(text[length]);
+    }
+    return text[length] ? value_text_take(of_unicode(text, -1)) : value_text_sized(changed, length);
+}
+
 static Value *lower(const Call *call, G_GNUC_UNUSED GError **error) {
-    const char *text = call_text(call, 0);
-    return value_text_take(g_str_is_ascii(text) ? g_ascii_strdown(text, -1)
-                                                : g_utf8_strdown(text, -1));
+    return change_case(call_text(call, 0), g_ascii_tolower, g_utf8_strdown);
 }
 
 static Value *upper(const Call *call, G_GNUC_UNUSED GError **error) {
-    const char *text = call_text(call, 0);
-    return value_text_take(g_str_is_ascii(text) ? g_ascii_strup(text, -1) : g_utf8_strup(text, -1));
+    return change_case(call_text(call, 0), g_ascii_toupper, g_utf8_strup);
 }
 
 #define A_TEXT REQUIRED("s", TAKES_TEXT)

@@ -1,5 +1,6 @@
 #include "lexicon/segments/similarity.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -13,7 +14,7 @@ enum { WORD_BITS = 64, PROPERTY_LIMIT = 1024 };
 /* A property is one value of a binary feature or one side of a threshold. A class is known by the
  * set of properties that its members share, which takes `width` words. */
 typedef struct ClassCache {
-    GMutex lock;
+    pthread_mutex_t lock;
     size_t n_segments, width;
     guint64 *properties; /* of each segment */
     GArray *classes;     /* NULL until they are listed */
@@ -23,7 +24,7 @@ typedef struct ClassCache {
 
 ClassCache *class_cache_new(void) {
     ClassCache *cache = g_new0(ClassCache, 1);
-    g_mutex_init(&cache->lock);
+    pthread_mutex_init(&cache->lock, NULL);
     return cache;
 }
 
@@ -37,7 +38,7 @@ void class_cache_free(ClassCache *cache) {
         g_hash_table_unref(cache->shared);
     }
     g_free(cache->properties);
-    g_mutex_clear(&cache->lock);
+    pthread_mutex_destroy(&cache->lock);
     g_free(cache);
 }
 
@@ -177,9 +178,9 @@ static bool fill_cache(ClassCache *cache, const Inventory *inventory, const Run 
 
 bool similarity_prepare(const Inventory *inventory, const Run *run, GError **error) {
     ClassCache *cache = inventory->classes;
-    g_mutex_lock(&cache->lock);
+    pthread_mutex_lock(&cache->lock);
     bool ok = cache->classes != NULL || fill_cache(cache, inventory, run, error);
-    g_mutex_unlock(&cache->lock);
+    pthread_mutex_unlock(&cache->lock);
     return ok;
 }
 
@@ -223,10 +224,10 @@ static guint32 count_shared(ClassCache *cache, Segment a, Segment b) {
 
 Similarity similarity_of(const Inventory *inventory, Segment a, Segment b) {
     ClassCache *cache = inventory->classes;
-    g_mutex_lock(&cache->lock);
+    pthread_mutex_lock(&cache->lock);
     guint32 shared = count_shared(cache, a, b);
     guint32 total = count_shared(cache, a, a) + count_shared(cache, b, b) - shared;
-    g_mutex_unlock(&cache->lock);
+    pthread_mutex_unlock(&cache->lock);
     return (Similarity){shared, total};
 }
 

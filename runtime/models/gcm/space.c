@@ -1,6 +1,7 @@
 #include "models/gcm/space.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@ typedef struct SpaceIndex {
     GArray *alphabet; /* the segments that occur */
     size_t longest;
 
-    GMutex lock;
+    pthread_mutex_t lock;
     double **costs;   /* for each segment, once asked for: substitution for each of the alphabet */
     GHashTable *rows; /* from a target's text to its distances */
     DistanceBudget *budget; /* or NULL */
@@ -146,7 +147,7 @@ FormSpace *form_space_new(const OutcomeFunction *data, const Inventory *inventor
     index->alphabet = segments_new();
     index->costs = g_new0(double *, inventory->n_segments);
     index->rows = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_mutex_init(&index->lock);
+    pthread_mutex_init(&index->lock, NULL);
     place_entries(space);
     if (!read_forms(space, error) || !similarity_prepare(inventory, run, error)) {
         return NULL;
@@ -173,7 +174,7 @@ static void form_space_clear(void *data) {
     g_array_unref(index->letters);
     g_array_unref(index->alphabet);
     g_hash_table_unref(index->rows);
-    g_mutex_clear(&index->lock);
+    pthread_mutex_destroy(&index->lock);
     g_free(index);
     g_free(space->places);
     g_free(space->result_starts);
@@ -186,16 +187,16 @@ void form_space_unref(FormSpace *space) {
 }
 
 void form_space_expect_reuse(FormSpace *space, DistanceBudget *budget) {
-    g_mutex_lock(&space->index->lock);
+    pthread_mutex_lock(&space->index->lock);
     if (space->index->budget == NULL) {
         space->index->budget = g_atomic_rc_box_acquire(budget);
     }
-    g_mutex_unlock(&space->index->lock);
+    pthread_mutex_unlock(&space->index->lock);
 }
 
 static const double *costs_of(const FormSpace *space, Segment segment) {
     SpaceIndex *index = space->index;
-    g_mutex_lock(&index->lock);
+    pthread_mutex_lock(&index->lock);
     if (index->costs[segment] == NULL) {
         double *costs = index->costs[segment] = g_new(double, index->alphabet->len + 1);
         for (size_t i = 0; i < index->alphabet->len; i++) {
@@ -204,7 +205,7 @@ static const double *costs_of(const FormSpace *space, Segment segment) {
                        2 * quantize(space->indel);
         }
     }
-    g_mutex_unlock(&index->lock);
+    pthread_mutex_unlock(&index->lock);
     return index->costs[segment];
 }
 
@@ -253,9 +254,9 @@ static void compute_rows(const FormSpace *space, const Form *targets, double *co
 
 /* A row that is remembered stays as long as the space, so it is read with no lock held. */
 static const double *recall(SpaceIndex *index, Symbol text) {
-    g_mutex_lock(&index->lock);
+    pthread_mutex_lock(&index->lock);
     const double *row = g_hash_table_lookup(index->rows, text);
-    g_mutex_unlock(&index->lock);
+    pthread_mutex_unlock(&index->lock);
     return row;
 }
 
@@ -272,11 +273,11 @@ static bool find_room(SpaceIndex *index, size_t bytes) {
 }
 
 static void remember(SpaceIndex *index, Symbol text, const double *row, size_t bytes) {
-    g_mutex_lock(&index->lock);
+    pthread_mutex_lock(&index->lock);
     if (!g_hash_table_contains(index->rows, text) && find_room(index, bytes)) {
         g_hash_table_insert(index->rows, (void *)text, g_memdup2(row, bytes));
     }
-    g_mutex_unlock(&index->lock);
+    pthread_mutex_unlock(&index->lock);
 }
 
 size_t form_space_measure(FormSpace *space, const Target *targets, size_t count, double *rows) {

@@ -1,13 +1,14 @@
 #include "ot/weighted/weighted.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "ot/weighted/noise.h"
 
 /* A lexicon has many tableaux with the same marks, and noise is slow to work through. */
 struct Memo {
-    GMutex lock;
+    pthread_mutex_t lock;
     GHashTable *known; /* a rivalry's bytes → its probabilities (double) */
     size_t size;       /* in bytes, roughly */
 };
@@ -129,9 +130,9 @@ static bool predict_with_noise(double *result, const Weighted *weighted, const R
     struct Memo *memo = weighted->memo;
     size_t size = rivalry->n_candidates * sizeof(double);
     g_autoptr(GBytes) key = rivalry_bytes(rivalry);
-    g_mutex_lock(&memo->lock);
+    pthread_mutex_lock(&memo->lock);
     const double *known = g_hash_table_lookup(memo->known, key);
-    g_mutex_unlock(&memo->lock);
+    pthread_mutex_unlock(&memo->lock);
     if (known != NULL) {
         memcpy(result, known, size);
         return true;
@@ -140,12 +141,12 @@ static bool predict_with_noise(double *result, const Weighted *weighted, const R
             result, rivalry, values, &weighted->noise, run, error)) {
         return false;
     }
-    g_mutex_lock(&memo->lock);
+    pthread_mutex_lock(&memo->lock);
     if (memo->size < MEMO_SIZE_LIMIT && !g_hash_table_contains(memo->known, key)) {
         memo->size += g_bytes_get_size(key) + size;
         g_hash_table_insert(memo->known, g_steal_pointer(&key), g_memdup2(result, size));
     }
-    g_mutex_unlock(&memo->lock);
+    pthread_mutex_unlock(&memo->lock);
     return true;
 }
 
@@ -193,7 +194,7 @@ static void weighted_clear(Grammar *grammar) {
     g_array_unref(weighted->settings);
     g_ptr_array_unref(weighted->notes);
     g_free(weighted->warning);
-    g_mutex_clear(&weighted->memo->lock);
+    pthread_mutex_destroy(&weighted->memo->lock);
     g_hash_table_unref(weighted->memo->known);
     g_free(weighted->memo);
 }
@@ -227,7 +228,7 @@ Weighted *weighted_new(WeightedModel model, const Roster *roster) {
     g_array_set_clear_func(weighted->settings, setting_clear);
     weighted->notes = g_ptr_array_new_with_free_func(g_free);
     weighted->memo = g_new0(struct Memo, 1);
-    g_mutex_init(&weighted->memo->lock);
+    pthread_mutex_init(&weighted->memo->lock, NULL);
     weighted->memo->known =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
     return weighted;
