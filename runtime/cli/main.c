@@ -3,6 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "base/file.h"
 #include "builtins/library.h"
 #include "cli/console.h"
@@ -43,6 +47,10 @@ static void prepare_process(Run *run) {
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION, give_up,
                       NULL);
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, NULL);
+#ifdef __GLIBC__
+    /* Freeing a long list fills the fast bins, which glibc then has to sweep a second time. */
+    mallopt(M_MXFAST, 0);
+#endif
 }
 
 static Value *arguments_to_list(char *const *arguments) {
@@ -131,7 +139,8 @@ int main(G_GNUC_UNUSED int argc, char **argv) {
     g_auto(Options) options = {0};
     int status = STATUS_ERROR;
     if (options_parse(&options, argv, &error) && options.answer) {
-        return fputs(options.answer, stdout) < 0 ? STATUS_ERROR : STATUS_HOLDS;
+        return fputs(options.answer, stdout) < 0 || fflush(stdout) != 0 ? STATUS_ERROR
+                                                                        : STATUS_HOLDS;
     }
     if (!error) {
         status = run_options(&options, &error);

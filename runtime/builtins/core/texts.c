@@ -54,10 +54,15 @@ static bool append_as_text(GString *out, const Value *value, Interp *interp, GEr
 }
 
 static Value *join(const Call *call, GError **error) {
+    const Value *items = call->args[0];
+    const char *by = call_text(call, 1);
+
     g_autoptr(GString) out = g_string_new(NULL);
-    for (size_t i = 0; i < sequence_length(call->args[0]); i++) {
-        g_string_append(out, i > 0 ? call_text(call, 1) : "");
-        if (!append_as_text(out, list_item(call->args[0], i), call->interp, error) ||
+    for (size_t i = 0, count = sequence_length(items); i < count; i++) {
+        for (const char *c = by; i > 0 && *c; c++) {
+            g_string_append_c(out, *c);
+        }
+        if (!append_as_text(out, list_item(items, i), call->interp, error) ||
             !text_check_length(out->len, error)) {
             return NULL;
         }
