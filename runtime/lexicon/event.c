@@ -186,18 +186,34 @@ static bool fail_unknown(const Distribution *distribution, const Event *event, G
     return FAIL(error, "%s%s", message->str, labels->len > MOST_LISTED ? ", …" : "");
 }
 
-/* The IPA's ɡ looks like a keyboard's g, so a probability of 0 for the wrong one would mislead. */
+static void spell_loosely(GString *out, const char *label, bool keeps_dots) {
+    g_string_truncate(out, 0);
+    for (const char *c = label; *c; c++) {
+        if (*c == 'g') {
+            g_string_append(out, "ɡ");
+        } else if (*c != ' ' && (*c != '.' || keeps_dots)) {
+            g_string_append_c(out, *c);
+        }
+    }
+}
+
+/* A probability of 0 would mislead for a label that differs from an outcome only in a keyboard's g
+ * for the IPA's, in blanks between segments, or in having no syllable dots at all. */
 static bool check_spelling(const Distribution *distribution, Symbol label, GError **error) {
-    if (!label || !strchr(label, 'g') || distribution->factors->len != 1) {
+    if (!label || distribution->factors->len != 1) {
         return true;
     }
-    g_autoptr(GString) respelt = g_string_new(label);
-    g_string_replace(respelt, "g", "ɡ", 0);
+    g_autoptr(GString) asked = g_string_new(NULL);
+    g_autoptr(GString) known = g_string_new(NULL);
     const Factor *factor = distribution_factor(distribution, 0);
     for (size_t i = 0; i < factor->outcomes->len; i++) {
-        if (g_str_equal(factor_outcome(factor, i)->label, respelt->str)) {
-            return FAIL(error, "there is no outcome \"%s\"; did you mean \"%s\", with the IPA's ɡ?",
-                        label, respelt->str);
+        Symbol outcome = factor_outcome(factor, i)->label;
+        bool keeps_dots = strchr(label, '.') && strchr(outcome, '.');
+        spell_loosely(asked, label, keeps_dots);
+        spell_loosely(known, outcome, keeps_dots);
+        if (g_string_equal(asked, known)) {
+            return FAIL(error, "there is no outcome \"%s\"; did you mean \"%s\"%s?", label, outcome,
+                        strchr(label, 'g') && !strchr(outcome, 'g') ? ", with the IPA's ɡ" : "");
         }
     }
     return true;
