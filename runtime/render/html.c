@@ -15,7 +15,7 @@ static const char STYLE[] =
     "p, td, th { white-space: pre-wrap; }\n"
     "p.label { font-style: italic; margin-bottom: -0.6em; }\n"
     "p.note { font-size: 0.9em; color: #444; margin-top: 0.2em; }\n"
-    "div { overflow-x: auto; margin: 1em 0; }\n"
+    "div { overflow: auto hidden; padding-bottom: 2px; margin: 1em 0; }\n"
     "table { font-variant-numeric: tabular-nums; }\n"
     "td, th { padding: 0.15em 0.6em; font-weight: normal; }\n"
     ".tableau td, .tableau th, td[align=right] { white-space: pre; }\n"

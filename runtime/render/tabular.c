@@ -200,8 +200,65 @@ static void fill_column(Builder *builder, size_t to, const Doc *table, size_t fr
     }
 }
 
+static size_t count_rows(const Doc *table) {
+    return table->kind == DOC_TABLE ? doc_table_rows(table) : doc_length(table);
+}
+
+/* Whether each cell gives some forms for each of the same inputs, as a typology's winners do. */
+static bool holds_mappings(const Doc *table, size_t column) {
+    for (size_t row = 0; row < count_rows(table); row++) {
+        const Doc *cell = table_item(table, row, column);
+        if (cell->kind != DOC_RECORD || doc_length(cell) == 0 ||
+            !same_names(cell, table_item(table, 0, column))) {
+            return false;
+        }
+        for (size_t i = 0; i < doc_length(cell); i++) {
+            const Doc *forms = doc_item(cell, i);
+            if (forms->kind != DOC_LIST || doc_length(forms) == 0 ||
+                doc_item(forms, 0)->kind != DOC_TEXT) {
+                return false;
+            }
+        }
+    }
+    return count_rows(table) > 0;
+}
+
+static Doc *variants(const Doc *forms) {
+    if (doc_length(forms) == 1) {
+        return doc_share((Doc *)doc_item(forms, 0));
+    }
+    Doc *phrase = doc_phrase();
+    for (size_t i = 0; i < doc_length(forms); i++) {
+        if (i > 0) {
+            doc_add(phrase, doc_text(" ~ ", STYLE_PLAIN));
+        }
+        doc_add(phrase, doc_share((Doc *)doc_item(forms, i)));
+    }
+    return phrase;
+}
+
+/* The table with a column for each input in place of its first column, which holds mappings. They
+ * come last, since there may be more of them than a terminal shows. */
+static Doc *spread_mappings(const Doc *table) {
+    g_autoptr(GPtrArray) names = g_ptr_array_copy((GPtrArray *)table_names(table), NULL, NULL);
+    g_ptr_array_remove_index(names, 0);
+    size_t n_others = names->len;
+    g_ptr_array_extend(names, table_item(table, 0, 0)->names, NULL, NULL);
+    Doc *spread = doc_table((const char *const *)names->pdata, names->len);
+    for (size_t row = 0; row < count_rows(table); row++) {
+        for (size_t i = 0; i < names->len; i++) {
+            doc_add(spread, i < n_others
+                                ? doc_share((Doc *)table_item(table, row, i + 1))
+                                : variants(doc_item(table_item(table, row, 0), i - n_others)));
+        }
+    }
+    return spread;
+}
+
 Tabular *tabular_of_table(const Page *page, const Doc *table) {
-    size_t n_rows = table->kind == DOC_TABLE ? doc_table_rows(table) : doc_length(table);
+    g_autoptr(Doc) spread = holds_mappings(table, 0) ? spread_mappings(table) : NULL;
+    table = spread != NULL ? spread : table;
+    size_t n_rows = count_rows(table);
     size_t n_columns = table_names(table)->len;
     Builder builder = start(page, TABULAR_TABLE, 1, shown(page, n_rows, TERMINAL_ROWS),
                             shown(page, n_columns, TERMINAL_COLUMNS));
