@@ -8,21 +8,23 @@ trap 'terminal kill-server 2>/dev/null || :; rm -rf "$scratch"' EXIT
 passed=0
 
 start() {
-    terminal send-keys "clear; XDG_DATA_HOME='$scratch' LC_ALL=C '$proportio'; echo status \$?" Enter
+    enter "clear; XDG_DATA_HOME='$scratch' LC_ALL=C '$proportio'; echo status \$?"
     await '^Proportio'
 }
 
-# await PATTERN: waits until a line of the screen matches.
+# await PATTERN [LAST]: waits until a line of the screen matches, and the last line matches LAST.
+# That is the prompt by default, since keys that come before it bypass the line editor.
 await() {
     for _ in $(seq 600); do
-        if terminal capture-pane -p | grep -q -e "$1"; then
+        screen=$(terminal capture-pane -p)
+        if printf '%s\n' "$screen" | grep -q -e "$1" &&
+            printf '%s\n' "$screen" | tail -n 1 | grep -q -e "${2-^> *$}"; then
             passed=$((passed + 1))
             return
         fi
         sleep 0.1
     done
-    echo "FAIL: nothing matches $1 on this screen:"
-    terminal capture-pane -p
+    printf 'FAIL: nothing matches %s on this screen:\n%s\n' "$1" "$screen"
     exit 1
 }
 
@@ -55,24 +57,27 @@ enter 'help(sort)'
 await '^sort(xs, by'
 
 enter 'show "looping"; for i in 1..10^7; for j in 1..10^7; frequency = frequency; end; end'
-await '^looping$'
+await '^looping$' .
 terminal send-keys C-c
 await 'error: interrupted'
 enter 'twice(frequency) + 1'
 await '^83$'
 
 enter 'length({'
-await '^… $\|^…$'
+await 'length({' '^… *$'
 terminal send-keys -l '"abandoned"'
-await 'abandoned'
+await 'abandoned' 'abandoned'
 terminal send-keys C-c
-sleep 0.3
+await 'abandoned'
 enter '1000 + 234'
 await '^1234$'
 terminal send-keys C-d
-await '^status 0$'
+await '^status 0$' .
 
 start
 terminal send-keys Up
-await '^> 1000 + 234$'
+await '^> 1000 + 234$' .
+# It must have saved its history before its folder is removed.
+terminal send-keys C-u C-d
+await '^status 0$' .
 echo "$passed passed, 0 failed"
