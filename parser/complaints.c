@@ -94,11 +94,19 @@ static const char *advice_for(const Parse *parse, const Token *token) {
     TokenKind before = token > parse->first ? token[-1].kind : TOKEN_NEWLINE;
     switch (token->kind) {
     case TOKEN_ASSIGN:
+        if (before == TOKEN_PLUS || before == TOKEN_MINUS || before == TOKEN_STAR) {
+            return "a variable is changed as in x = x + 1";
+        }
         return before == TOKEN_NAME ? "equality is ==, and a named argument is written name: value"
                                     : NULL;
+    case TOKEN_LESS:
+        return token[1].kind == TOKEN_MINUS ? "a variable is made by let x = 1" : NULL;
     case TOKEN_TILDE:
         return "~ stands only directly in expect and erratum";
     case TOKEN_COLON:
+        if (before == TOKEN_TEXT) {
+            return "a record is a bundle, as in [rime: \"ayv\"]";
+        }
         return token[1].kind == TOKEN_NEWLINE ? "a block starts without a colon"
                                               : "a range is written 1..5";
     case TOKEN_STAR:
@@ -114,6 +122,15 @@ static const char *advice_for(const Parse *parse, const Token *token) {
                                            : NULL;
     default:
         return NULL;
+    }
+}
+
+/* `while x` and `def f` fail only at their second word. */
+static void suggest_for_first_word(Parse *parse, const Token *token) {
+    if (token > parse->first && token[-1].kind == TOKEN_NAME &&
+        (token - 1 == parse->first || token[-2].kind == TOKEN_NEWLINE)) {
+        g_autofree char *word = span_text(token[-1].span);
+        suggest_for_habit(parse->error, word);
     }
 }
 
@@ -140,6 +157,8 @@ void parse_fail(Parse *parse, const char *const *expected, size_t n_expected) {
         error_append(parse->error, "; %s", advice);
     } else if (token->kind == TOKEN_MINUS || token->kind == TOKEN_STAR) {
         suggest_backticks(parse->error, token->span);
+    } else {
+        suggest_for_first_word(parse, token);
     }
     error_locate(parse->error, token->span);
 }

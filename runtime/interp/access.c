@@ -112,7 +112,8 @@ static bool find_place(size_t *place, const Value *value, const Value *index, GE
     }
     long number = small_integer(index);
     if (number < 1) {
-        return FAIL(error, "there is no item %ld, since items are counted from 1", number);
+        return FAIL(error, "there is no item %ld, since items are counted from 1%s", number,
+                    number < 0 ? "; the last is xs[length(xs)]" : "");
     }
     if ((size_t)number > length) {
         return FAIL(error, "there is no item %ld in %s of length %zu", number,

@@ -108,6 +108,10 @@ static Value *operate_on_object(Operator operation, const Value *left, const Val
               value_kind_name(left), value_kind_name(right));
     if (operation == OPERATOR_ADD && has_kind(left, VALUE_LIST)) {
         error_append(error, "; an item is added as xs + {x}");
+    } else if (operation == OPERATOR_ADD && kind_of(right) == VALUE_TRUTH) {
+        error_append(error, "; sum({a, b}) counts those that are true");
+    } else if (operation == OPERATOR_MULTIPLY && has_kind(left, VALUE_TEXT)) {
+        error_append(error, "; a text is repeated by join({s for i in 1..n})");
     } else if (has_kind(left, VALUE_TEXT) != has_kind(right, VALUE_TEXT)) {
         error_append(error, "; text() and number() convert");
     } else if (value_is_sequence(left) || value_is_sequence(right)) {

@@ -66,6 +66,26 @@ char *call_path(const Call *call, size_t index) {
                                   : unit_path(user_frame(call->interp)->unit, path->text);
 }
 
+static void report_unknown_name(Frame *frame, const Node *variable) {
+    error_set(frame->error, ERROR_INPUT, "unknown name \"%s\"", variable->name);
+    if (g_str_has_prefix(variable->span.source->text + variable->span.end, " <- ")) {
+        error_append(frame->error, "; a variable is made by let %s = ...", variable->name);
+        return;
+    }
+    if (suggest_for_habit(frame->error, variable->name)) {
+        return;
+    }
+    g_autoptr(GPtrArray) names = names_in_frame(frame);
+    module_list_names(frame->interp->library, names);
+    const char *const *known = (const char *const *)names->pdata;
+    /* Max in Max-IO is no slip for MAX, but cout in total-cout is one for count. */
+    bool is_slip =
+        !g_ascii_isupper(*variable->name) && text_nearest(variable->name, known, names->len);
+    if (is_slip || !suggest_backticks(frame->error, variable->span)) {
+        error_suggest(frame->error, variable->name, known, names->len);
+    }
+}
+
 const Value *find_unbound(Frame *frame, const Node *variable) {
     if (variable->kind != NODE_GLOBAL) {
         return FAIL_NULL(frame->error,
@@ -80,16 +100,7 @@ const Value *find_unbound(Frame *frame, const Node *variable) {
     }
     frame->unit->globals[variable->index]->inherited = value;
     if (!value) {
-        error_set(frame->error, ERROR_INPUT, "unknown name \"%s\"", variable->name);
-        g_autoptr(GPtrArray) names = names_in_frame(frame);
-        module_list_names(frame->interp->library, names);
-        const char *const *known = (const char *const *)names->pdata;
-        /* Max in Max-IO is no slip for MAX, but cout in total-cout is one for count. */
-        bool is_slip =
-            !g_ascii_isupper(*variable->name) && text_nearest(variable->name, known, names->len);
-        if (is_slip || !suggest_backticks(frame->error, variable->span)) {
-            error_suggest(frame->error, variable->name, known, names->len);
-        }
+        report_unknown_name(frame, variable);
     }
     return value;
 }

@@ -1,7 +1,7 @@
 #include "models/evaluation.h"
 
 #include "base/error.h"
-#include "models/shuffle.h"
+#include "base/shuffle.h"
 
 /* Each fold has a model of its own, so time grows with folds times entries. */
 enum { FOLD_ENTRIES_LIMIT = 3000000 };

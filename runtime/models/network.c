@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "models/shuffle.h"
+#include "base/shuffle.h"
 #include "models/store.h"
 
 /* A step is about one use of one weight. */

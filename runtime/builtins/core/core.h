@@ -12,5 +12,7 @@ extern const Builtin script_builtins[];
 /* Fails unless every item of the list is of that kind. */
 bool call_check_items(const Call *call, const Value *list, ValueKind kind, GError **error);
 
+size_t count_true(const Value *list);
+
 /* A `digits:` argument. */
 bool digits_from_value(int *digits, const Value *value, GError **error);

@@ -1,5 +1,6 @@
 #include "builtins/core/core.h"
 
+#include "base/shuffle.h"
 #include "interp/operators.h"
 
 bool call_check_items(const Call *call, const Value *list, ValueKind kind, GError **error) {
@@ -47,7 +48,22 @@ static Value *maximum(const Call *call, GError **error) {
     return extreme(call->args[0], 1, error);
 }
 
-static size_t count_true(const Value *list) {
+static Value *better_of_two(const Call *call, int sign, GError **error) {
+    int order = 0;
+    return value_order(&order, call->args[1], call->args[0], error)
+               ? value_ref(call->args[order == sign])
+               : NULL;
+}
+
+static Value *lesser(const Call *call, GError **error) {
+    return better_of_two(call, -1, error);
+}
+
+static Value *greater(const Call *call, GError **error) {
+    return better_of_two(call, 1, error);
+}
+
+size_t count_true(const Value *list) {
     size_t count = 0;
     for (size_t i = 0, length = sequence_length(list); i < length; i++) {
         count += value_as_truth(list_item(list, i));
@@ -97,6 +113,24 @@ static Value *take(const Call *call, G_GNUC_UNUSED GError **error) {
 
 static Value *reverse(const Call *call, G_GNUC_UNUSED GError **error) {
     return select_run(call->args[0], sequence_length(call->args[0]), true);
+}
+
+static void *new_counter(void) {
+    return g_new0(uint64_t, 1);
+}
+
+/* Without a seed of its own, each call takes the next stream of the run's. */
+static Value *shuffled(const Call *call, G_GNUC_UNUSED GError **error) {
+    uint64_t *calls = interp_state(call->interp, call->builtin, new_counter, g_free);
+    g_autoptr(GRand) random = random_new(
+        value_is_none(call->args[1]) ? run_seed(call->run, (*calls)++) : call_count(call, 1));
+    size_t count = sequence_length(call->args[0]);
+    g_autofree size_t *places = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        places[i] = i;
+    }
+    shuffle(places, count, random);
+    return sequence_select(call->args[0], places, count);
 }
 
 static Value *position(const Call *call, GError **error) {
@@ -168,6 +202,7 @@ static Value *sort(const Call *call, GError **error) {
 }
 
 #define A_LIST REQUIRED("xs", TAKES_LIST)
+#define TWO_ITEMS REQUIRED("a", TAKES_NUMBER | TAKES_TEXT), REQUIRED("b", TAKES_NUMBER | TAKES_TEXT)
 #define A_SEQUENCE REQUIRED("xs", TAKES_SEQUENCE)
 
 const Builtin list_builtins[] = {
@@ -175,13 +210,17 @@ const Builtin list_builtins[] = {
      "the items of a list, rows of a table, graphemes of a text or fields of a bundle",
      .parameters = {REQUIRED("x", TAKES_SEQUENCE | TAKES_TEXT | TAKES_BUNDLE)}},
     {"min", minimum, "the least item", .parameters = {A_LIST}},
+    {"min", lesser, "the lesser of two", .parameters = {TWO_ITEMS}},
     {"max", maximum, "the greatest item", .parameters = {A_LIST}},
+    {"max", greater, "the greater of two", .parameters = {TWO_ITEMS}},
     {"all", all, "whether every item is true", .parameters = {A_LIST}},
     {"any", any, "whether some item is true", .parameters = {A_LIST}},
     {"unique", unique, "the items without their repeats", .parameters = {A_SEQUENCE}},
     {"take", take, "the first n items, or all if there are fewer",
      .parameters = {A_SEQUENCE, REQUIRED("n", TAKES_COUNT)}},
     {"reverse", reverse, "the items from last to first", .parameters = {A_SEQUENCE}},
+    {"shuffle", shuffled, "the items in a random order, fixed by seed or else by --seed",
+     .parameters = {A_SEQUENCE, OPTIONAL("seed", TAKES_COUNT, "none")}},
     {"position", position, "the first index at which x stands, or none",
      .parameters = {A_LIST, REQUIRED("x", TAKES_ANYTHING)}},
     {"sort", sort,

@@ -184,6 +184,11 @@ static Value *sum_of(const Value *list, size_t start, size_t end, Run *run, GErr
 
 static Value *sum(const Call *call, GError **error) {
     const Value *list = call->args[0];
+    if (sequence_length(list) > 0 && value_kind(list_item(list, 0)) == VALUE_TRUTH) {
+        return call_check_items(call, list, VALUE_TRUTH, error)
+                   ? value_integer((long)count_true(list))
+                   : NULL;
+    }
     return call_check_items(call, list, VALUE_NUMBER, error)
                ? sum_of(list, 0, sequence_length(list), call->run, error)
                : NULL;
@@ -214,7 +219,9 @@ const Builtin number_builtins[] = {
      .parameters = {A_NUMBER, REQUIRED("y", TAKES_NUMBER)}},
     {"is_exact", is_exact, "whether x is an exact number", .parameters = {A_NUMBER}},
     {"inf", infinity, "infinity", .parameters = {{0}}},
-    {"sum", sum, "the sum of a list of numbers", .parameters = {REQUIRED("xs", TAKES_LIST)}},
-    {"mean", mean, "the mean of a list of numbers", .parameters = {REQUIRED("xs", TAKES_LIST)}},
+    {"sum", sum, "the sum of a list of numbers, or the count of true in a list of truths",
+     .parameters = {REQUIRED("xs", TAKES_LIST)}},
+    {"mean", mean, "the mean of a list of numbers, or the share of true in a list of truths",
+     .parameters = {REQUIRED("xs", TAKES_LIST)}},
     {0},
 };
