@@ -255,7 +255,7 @@ static void note_ties(Doc *doc, const Contest *winners, const size_t *class_of,
         }
     }
     if (n_ties > TIES_SHOWN) {
-        doc_add_note(doc, "So do %zu more set%s of candidates.", n_ties - TIES_SHOWN,
+        doc_add_note(doc, "So do the candidates of %zu more set%s.", n_ties - TIES_SHOWN,
                      plural(n_ties - TIES_SHOWN));
     }
 }

@@ -62,6 +62,23 @@ static size_t require_column(const Rows *rows, Symbol name, GError **error) {
     return column != NOT_FOUND ? column : table_require(rows->table, name, error);
 }
 
+/* Whether the rows are some of those of entries(o). */
+static bool holds_entries(const Value *table) {
+    size_t words = table_find(table, symbol("word"));
+    return words != NOT_FOUND && table_find(table, symbol("result")) != NOT_FOUND &&
+           (sequence_length(table) == 0 ||
+            value_as_object(table_value(table, 0, words), &word_type) != NULL);
+}
+
+const char *default_outcome_heading(const Value *table) {
+    for (size_t column = 0; column < table_width(table); column++) {
+        if (text_equal_caseless(table_heading(table, column), "outcome")) {
+            return "outcome";
+        }
+    }
+    return holds_entries(table) ? "result" : NULL;
+}
+
 /* `choice` is a column's name, or false for no column. */
 static bool find_role(size_t *column, const Rows *rows, const char *role, const Value *choice,
                       GError **error) {
@@ -105,11 +122,13 @@ static void drop_reserved(GArray *features) {
 static bool find_roles(ColumnRoles *roles, const Rows *rows, ColumnChoices choices,
                        GError **error) {
     bool has_bundles = choices.outcome != NULL && value_kind(choices.outcome) == VALUE_LIST;
+    const char *outcome = default_outcome_heading(rows->table);
     if (!find_role(&roles->word, rows, "word", choices.word, error) ||
         !find_role(&roles->form, rows, "form", choices.form, error) ||
         !find_role(&roles->tokens, rows, "tokens", choices.tokens, error) ||
         !(has_bundles ? add_listed(roles->outcome_features, rows, choices.outcome, error)
-                      : find_role(&roles->outcome, rows, "outcome", choices.outcome, error))) {
+                      : find_role(&roles->outcome, rows, outcome ? outcome : "outcome",
+                                  choices.outcome, error))) {
         return false;
     }
     if (choices.features != NULL) {
@@ -139,10 +158,13 @@ static OutcomeFunction *build(const Value *table, ColumnChoices choices, bool ne
     if (!needs_outcomes) {
         roles->outcome = NOT_FOUND;
     } else if (roles->outcome == NOT_FOUND && roles->outcome_features->len == 0) {
+        const GArray *features = roles->features;
         return FAIL_NULL(error,
                          "no column is called \"outcome\"; say which holds the outcomes, as in "
                          "outcome: \"%s\"",
-                         rows.width == 0 ? "class" : rows.headings[rows.width - 1]);
+                         features->len == 0
+                             ? "class"
+                             : g_array_index(features, FeatureColumn, features->len - 1).name);
     }
     return lexicon_build(&source, roles, error);
 }

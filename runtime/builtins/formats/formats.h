@@ -8,5 +8,8 @@ extern const Builtin read_builtins[];
 extern const Builtin exemplar_table_builtins[];
 extern const Builtin save_builtins[];
 
+/* The column that holds the outcomes when none is named, or NULL. */
+const char *default_outcome_heading(const Value *table);
+
 /* What exemplars(table) gives when no column is named. */
 OutcomeFunction *exemplars_by_default(const Call *call, const Value *table, GError **error);

@@ -53,15 +53,6 @@ static void add_test(OutcomeFunction *tests, const OutcomeFunction *data, const 
     }
 }
 
-static bool has_outcome_column(const Value *table) {
-    for (size_t c = 0; c < table_width(table); c++) {
-        if (g_ascii_strcasecmp(table_heading(table, c), "outcome") == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static OutcomeFunction *read_tests(const Call *call, const Model *model, const Value *value,
                                    GError **error) {
     const OutcomeFunction *given = value_as_object(value, &outcome_type);
@@ -69,7 +60,7 @@ static OutcomeFunction *read_tests(const Call *call, const Model *model, const V
         return outcome_function_ref(given);
     }
     g_autoptr(Value) table = value_as_table(value, NULL);
-    if (table && has_outcome_column(table)) {
+    if (table && default_outcome_heading(table)) {
         return exemplars_by_default(call, table, error);
     }
     g_autoptr(OutcomeFunction) tests = outcome_function_new(NULL);
