@@ -30,11 +30,11 @@ static void find_blocks(Order *order) {
     order->block_starts[order->n_blocks] = groups->size;
 }
 
-/* Takes `elements`: those of the columns, and then of any names that no column has. */
+/* Takes `elements`: those of the columns, and then those with names that no column has. */
 static Order *order_from_poset(const Poset *poset, size_t *elements, const mpq_srcptr *copies,
                                size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (copies[i] && mpq_sgn(copies[i]) == 0) {
+        if (mpq_sgn(copies[i]) == 0) {
             elements[i] = NOT_FOUND;
         }
     }
@@ -43,14 +43,9 @@ static Order *order_from_poset(const Poset *poset, size_t *elements, const mpq_s
     order->group_of = elements;
     order->sizes = numbers_new(order->groups->size);
     for (size_t i = 0; i < count; i++) {
-        if (elements[i] == NOT_FOUND) {
-            continue;
-        }
-        mpq_ptr size = order->sizes[elements[i]].ratio;
-        if (copies[i]) {
+        if (elements[i] != NOT_FOUND) {
+            mpq_ptr size = order->sizes[elements[i]].ratio;
             mpq_add(size, size, copies[i]);
-        } else {
-            mpz_add(mpq_numref(size), mpq_numref(size), mpq_denref(size));
         }
     }
     find_blocks(order);
@@ -69,35 +64,61 @@ static bool check_whole(Symbol name, mpq_srcptr copies, GError **error) {
                 name, count->str);
 }
 
+/* Names that a column stands for are marked in `has_column`, and checked as that column. */
+static bool check_all_whole(const Ranking *ranking, const bool *has_column, const Column *columns,
+                            size_t n_columns, GError **error) {
+    for (size_t j = 0; j < n_columns; j++) {
+        if (!check_whole(columns[j].name, columns[j].copies, error)) {
+            return false;
+        }
+    }
+    for (size_t place = 0; ranking && place < ranking_size(ranking); place++) {
+        if (!has_column[place] &&
+            !check_whole(ranking_name(ranking, place), ranking_copies(ranking, place), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void subtract_name(mpq_ptr total, const Ranking *ranking, size_t place) {
+    mpq_srcptr copies = ranking_copies(ranking, place);
+    if (copies) {
+        mpq_sub(total, total, copies);
+    } else {
+        mpz_sub(mpq_numref(total), mpq_numref(total), mpq_denref(total));
+    }
+}
+
+/* The names that no column has are counted by difference, since one ranking of very many names may
+ * serve many tableaux. */
 Order *order_new(const Ranking *ranking, const Column *columns, size_t n_columns, GError **error) {
-    size_t n_names = ranking ? ranking_size(ranking) : 0, count = 0;
     g_autoptr(Poset) empty = ranking ? NULL : poset_new(0);
     const Poset *poset = ranking ? ranking_poset(ranking) : empty;
-    size_t *elements = g_new(size_t, n_columns + n_names);
-    g_autofree mpq_srcptr *copies = g_new(mpq_srcptr, n_columns + n_names);
-    g_autofree Symbol *names = g_new(Symbol, n_columns + n_names);
-    g_autofree bool *has_column = g_new0(bool, n_names + 1);
-    for (; count < n_columns; count++) {
-        size_t place = ranking ? ranking_find_column(ranking, &columns[count]) : NOT_FOUND;
-        has_column[MIN(place, n_names)] = true;
-        elements[count] = place == NOT_FOUND ? poset->size : ranking_element(ranking, place);
-        copies[count] = columns[count].copies;
-        names[count] = columns[count].name;
+    size_t count = n_columns + poset->size;
+    size_t *elements = g_new(size_t, count);
+    g_autofree mpq_srcptr *copies = g_new(mpq_srcptr, count);
+    g_autofree bool *has_column = g_new0(bool, ranking ? ranking_size(ranking) + 1 : 1);
+    Number *absent = numbers_new(poset->size);
+    for (size_t e = 0; e < poset->size; e++) {
+        number_set_ratio(&absent[e], ranking_element_copies(ranking, e));
+        elements[n_columns + e] = e;
+        copies[n_columns + e] = absent[e].ratio;
     }
-    for (size_t place = 0; place < n_names; place++) {
-        if (!has_column[place]) {
-            elements[count] = ranking_element(ranking, place);
-            copies[count] = ranking_copies(ranking, place);
-            names[count++] = ranking_name(ranking, place);
+    for (size_t j = 0; j < n_columns; j++) {
+        size_t place = ranking ? ranking_find_column(ranking, &columns[j]) : NOT_FOUND;
+        elements[j] = place == NOT_FOUND ? poset->size : ranking_element(ranking, place);
+        copies[j] = columns[j].copies;
+        if (place != NOT_FOUND && !has_column[place]) {
+            has_column[place] = true;
+            subtract_name(absent[elements[j]].ratio, ranking, place);
         }
     }
     g_autoptr(Order) order = order_from_poset(poset, elements, copies, count);
-    for (size_t i = 0; i < count && !order_is_strata(order); i++) {
-        if (!check_whole(names[i], copies[i], error)) {
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&order);
+    numbers_free(absent, poset->size);
+    return order_is_strata(order) || check_all_whole(ranking, has_column, columns, n_columns, error)
+               ? g_steal_pointer(&order)
+               : NULL;
 }
 
 Order *order_new_strata(const size_t *strata, const Column *columns, size_t n_columns) {

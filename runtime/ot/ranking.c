@@ -16,7 +16,8 @@ struct Ranking {
     size_t *elements;
     Poset *poset;
     bool *is_required;
-    Number *copies; /* or NULL when each is 1 */
+    Number *copies;         /* or NULL when each is 1 */
+    Number *element_copies; /* per element: those of all its names */
 };
 
 /* Takes `elements`, which are those of the closed poset. */
@@ -32,6 +33,11 @@ static Ranking *ranking_from_poset(const Symbol *names, size_t n_names, size_t *
     ranking->poset = poset_quotient(poset, elements, n_names);
     ranking->elements = elements;
     ranking->is_required = g_new0(bool, n_names);
+    ranking->element_copies = numbers_new(ranking->poset->size);
+    for (size_t i = 0; i < n_names; i++) {
+        mpz_ptr count = mpq_numref(ranking->element_copies[elements[i]].ratio);
+        mpz_add_ui(count, count, 1);
+    }
     return ranking;
 }
 
@@ -147,7 +153,12 @@ void ranking_set_copies(Ranking *ranking, size_t index, mpq_srcptr copies) {
             number_set_integer(&ranking->copies[i], 1);
         }
     }
-    number_set_ratio(&ranking->copies[index], copies);
+    if (!mpq_equal(ranking->copies[index].ratio, copies)) {
+        mpq_ptr total = ranking->element_copies[ranking->elements[index]].ratio;
+        mpq_sub(total, total, ranking->copies[index].ratio);
+        mpq_add(total, total, copies);
+        number_set_ratio(&ranking->copies[index], copies);
+    }
 }
 
 void ranking_require(Ranking *ranking, size_t index) {
@@ -229,6 +240,10 @@ mpq_srcptr ranking_copies(const Ranking *ranking, size_t index) {
     return ranking->copies ? ranking->copies[index].ratio : NULL;
 }
 
+mpq_srcptr ranking_element_copies(const Ranking *ranking, size_t element) {
+    return ranking->element_copies[element].ratio;
+}
+
 const Poset *ranking_poset(const Ranking *ranking) {
     return ranking->poset;
 }
@@ -293,6 +308,7 @@ static void clear(Grammar *grammar) {
     g_hash_table_unref(ranking->places);
     g_free(ranking->elements);
     g_free(ranking->is_required);
+    numbers_free(ranking->element_copies, ranking->poset->size);
     poset_free(ranking->poset);
     if (ranking->copies) {
         numbers_free(ranking->copies, ranking->size);

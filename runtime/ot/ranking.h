@@ -65,6 +65,7 @@ mpq_srcptr ranking_copies(const Ranking *ranking, size_t index);
 /* Names that are ranked alike make one element of the ranking's poset. */
 const Poset *ranking_poset(const Ranking *ranking);
 size_t ranking_element(const Ranking *ranking, size_t index);
+mpq_srcptr ranking_element_copies(const Ranking *ranking, size_t element); /* of all its names */
 
 /* Per element, a GArray of the places (size_t) of its names. */
 GPtrArray *ranking_members(const Ranking *ranking);

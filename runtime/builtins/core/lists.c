@@ -115,21 +115,36 @@ static Value *reverse(const Call *call, G_GNUC_UNUSED GError **error) {
     return select_run(call->args[0], sequence_length(call->args[0]), true);
 }
 
-static void *new_counter(void) {
-    return g_new0(uint64_t, 1);
+typedef struct {
+    GRand *random; /* NULL until the first call */
+} Shuffler;
+
+static void *shuffler_new(void) {
+    return g_new0(Shuffler, 1);
 }
 
-/* Without a seed of its own, each call takes the next stream of the run's. */
+static void shuffler_free(void *shuffler) {
+    g_clear_pointer(&((Shuffler *)shuffler)->random, g_rand_free);
+    g_free(shuffler);
+}
+
+/* The calls without a seed of their own draw on one stream. */
+static GRand *shared_random(const Call *call) {
+    Shuffler *shuffler = interp_state(call->interp, call->builtin, shuffler_new, shuffler_free);
+    if (!shuffler->random) {
+        shuffler->random = random_new(run_seed(call->run, 0));
+    }
+    return shuffler->random;
+}
+
 static Value *shuffled(const Call *call, G_GNUC_UNUSED GError **error) {
-    uint64_t *calls = interp_state(call->interp, call->builtin, new_counter, g_free);
-    g_autoptr(GRand) random = random_new(
-        value_is_none(call->args[1]) ? run_seed(call->run, (*calls)++) : call_count(call, 1));
+    g_autoptr(GRand) own = value_is_none(call->args[1]) ? NULL : random_new(call_count(call, 1));
     size_t count = sequence_length(call->args[0]);
     g_autofree size_t *places = g_new(size_t, count);
     for (size_t i = 0; i < count; i++) {
         places[i] = i;
     }
-    shuffle(places, count, random);
+    shuffle(places, count, own ? own : shared_random(call));
     return sequence_select(call->args[0], places, count);
 }
 
