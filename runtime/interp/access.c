@@ -77,27 +77,26 @@ Value *value_field_names(const Value *value, GError **error) {
     return shape ? names_to_list(shape->names, shape->count) : NULL;
 }
 
-/* NULL for a value that has none. */
-static Symbol key_of(const Value *value) {
+Symbol value_key(const Value *value) {
     const ObjectType *type = type_of(value);
     return type->key ? type->key(data_of(value)) : NULL;
 }
 
 static Value *pick_by_key(const Value *list, Symbol key, GError **error) {
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    size_t found = NOT_FOUND;
-    for (size_t i = 0; i < sequence_length(list); i++) {
-        g_ptr_array_add(keys, (char *)key_of(list_item(list, i)));
-        if (keys->pdata[i] == key && found != NOT_FOUND) {
-            return FAIL_NULL(error, "items %zu and %zu are both for \"%s\"; pick one by its number",
-                             found + 1, i + 1, key);
+    PlaceSearch search = list_search_key(list, key);
+    if (!concordance_next(&search)) {
+        g_autofree Symbol *keys = g_new(Symbol, sequence_length(list));
+        for (size_t i = 0; i < sequence_length(list); i++) {
+            keys[i] = value_key(list_item(list, i));
         }
-        found = keys->pdata[i] == key ? i : found;
-    }
-    if (found == NOT_FOUND) {
         error_set(error, ERROR_INPUT, "nothing in this list is for \"%s\"", key);
-        error_suggest(error, key, (const char *const *)keys->pdata, keys->len);
+        error_suggest(error, key, keys, sequence_length(list));
         return NULL;
+    }
+    size_t found = search.place;
+    if (concordance_next(&search)) {
+        return FAIL_NULL(error, "items %zu and %zu are both for \"%s\"; pick one by its number",
+                         found + 1, search.place + 1, key);
     }
     return retain(list_item(list, found));
 }
@@ -146,12 +145,12 @@ Value *value_index(const Value *value, const Value *index, Interp *interp, GErro
     bool is_text = has_kind(value, VALUE_TEXT);
     if (has_kind(index, VALUE_TEXT) && !is_text) {
         bool has_keys = has_kind(value, VALUE_LIST) && sequence_length(value) > 0 &&
-                        key_of(list_item(value, 0));
+                        value_key(list_item(value, 0));
         return has_keys ? pick_by_key(value, value_as_symbol(index), error)
                         : value_field(value, value_as_symbol(index), interp, error);
     }
-    if (key_of(index) && (has_kind(value, VALUE_BUNDLE) || type_of(value)->field)) {
-        return value_field(value, key_of(index), interp, error);
+    if (value_key(index) && (has_kind(value, VALUE_BUNDLE) || type_of(value)->field)) {
+        return value_field(value, value_key(index), interp, error);
     }
     if (!is_text && !value_is_sequence(value)) {
         return FAIL_NULL(error, "%s cannot be indexed by %s", value_kind_name(value),

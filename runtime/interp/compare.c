@@ -188,7 +188,7 @@ bool value_order(int *order, const Value *a, const Value *b, GError **error) {
 
 bool value_contains(bool *is_found, const Value *container, const Value *item, GError **error) {
     if (value_is_sequence(container)) {
-        g_autoptr(Value) list = sequence_to_list(container);
+        const Value *list = sequence_for_search(container);
         *is_found = list_find(list, item) != NOT_FOUND;
         return *is_found || list_check_search(list, item, error);
     }

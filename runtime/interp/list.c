@@ -13,6 +13,9 @@ struct ListIndex {
     unsigned kinds;    /* a bit for each ValueKind among them */
     GHashTable *first; /* Value → its first place + 1; NULL until the second search */
     GArray *links;     /* Link, for each item */
+
+    size_t n_keyed;
+    Concordance *keys; /* of the first `n_keyed` items; NULL until one is picked by its key */
 };
 
 typedef struct {
@@ -32,6 +35,7 @@ void list_clear(ListValue *list) {
     if (list->index) {
         g_clear_pointer(&list->index->first, g_hash_table_unref);
         g_clear_pointer(&list->index->links, g_array_unref);
+        concordance_free(list->index->keys);
         g_free(list->index);
     }
     for (size_t i = 0; i < list->length; i++) {
@@ -98,6 +102,15 @@ Value *sequence_to_list(const Value *sequence) {
     return list;
 }
 
+const Value *sequence_for_search(const Value *sequence) {
+    if (sequence->kind == VALUE_LIST) {
+        return sequence;
+    }
+    TableValue *table = (TableValue *)sequence;
+    table->as_list = table->as_list ? table->as_list : sequence_to_list(sequence);
+    return table->as_list;
+}
+
 Value *list_join(Value *left, const Value *right, GError **error) {
     size_t length = sequence_length(left) + sequence_length(right);
     if (!list_check_length(length, error)) {
@@ -105,9 +118,7 @@ Value *list_join(Value *left, const Value *right, GError **error) {
         return NULL;
     }
     Value *joined = left;
-    if (left->kind == VALUE_LIST && left->references == 1) {
-        g_clear_pointer(&((ListValue *)left)->as_table, value_unref);
-    } else {
+    if (left->kind != VALUE_LIST || left->references > 1) {
         joined = value_list(length);
         append_all(joined, left);
         release(left);
@@ -174,6 +185,16 @@ size_t list_find_next(const Value *list, size_t place) {
     }
     size_t next = g_array_index(index->links, Link, place).next;
     return next ? next : NOT_FOUND;
+}
+
+PlaceSearch list_search_key(const Value *list, Symbol key) {
+    ListValue *self = (ListValue *)list;
+    struct ListIndex *index = self->index = self->index ? self->index : g_new0(struct ListIndex, 1);
+    index->keys = index->keys ? index->keys : concordance_new();
+    for (; index->n_keyed < self->length; index->n_keyed++) {
+        concordance_add(index->keys, value_key(self->items[index->n_keyed]), index->n_keyed);
+    }
+    return concordance_search(index->keys, key, self->length);
 }
 
 bool list_check_search(const Value *list, const Value *wanted, GError **error) {

@@ -1,6 +1,7 @@
 /* How values are laid out. For the interpreter alone: everything else uses value.h. */
 #pragma once
 
+#include "base/concordance.h"
 #include "interp/object.h"
 
 /* The lowest three bits of a `Value *` say what it is:
@@ -54,7 +55,7 @@ typedef struct {
     size_t length, capacity;
     Value **items;           /* `own_items`, if it is short */
     struct ListIndex *index; /* once the list has been searched */
-    Value *as_table;         /* once it has served as a table */
+    Value *as_table;         /* once it has served as a table; of the items that it had then */
     Value *own_items[];
 } ListValue;
 
@@ -82,6 +83,8 @@ typedef struct {
     Value **columns; /* lists; NULL for a column that is still only in `cells` */
     Table *cells;
     GPtrArray *notes;
+    size_t n_listed; /* if it is a list's `as_table`, the items that it was made from */
+    Value *as_list;  /* once it has been searched for a row */
 } TableValue;
 
 /* A closure, or the builtins of one name. */
@@ -225,6 +228,13 @@ static inline void bundle_fill(Value *bundle, size_t index, Value *field) {
 }
 
 Value *table_row(const Value *table, size_t row);
+
+/* A list, or a table's rows as one that the table keeps. */
+const Value *sequence_for_search(const Value *sequence);
+
+/* The text by which `list["text"]` picks a value, or NULL; and the places of the items with one. */
+Symbol value_key(const Value *value);
+PlaceSearch list_search_key(const Value *list, Symbol key);
 
 void list_clear(ListValue *list);
 void bundle_clear(BundleValue *bundle);

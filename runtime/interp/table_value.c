@@ -51,6 +51,7 @@ void table_value_clear(TableValue *table) {
     shape_unref(table->shape);
     g_clear_pointer(&table->cells, table_unref);
     g_clear_pointer(&table->notes, g_ptr_array_unref);
+    release(table->as_list);
 }
 
 void table_append(Value *table, Value *cell) {
@@ -186,6 +187,37 @@ bool table_check_size(size_t n_rows, size_t n_columns, GError **error) {
                   TABLE_CELL_LIMIT / 1000000);
 }
 
+/* Whether the items that a list has gained fit its table, which nothing else may hold. */
+static bool can_catch_up(const TableValue *table, const ListValue *list) {
+    bool can = table->head.references == 1 && !table->as_list;
+    for (size_t j = 0; can && j < table->shape->count; j++) {
+        can = table->columns[j]->references == 1;
+    }
+    for (size_t i = table->n_listed; can && i < list->length; i++) {
+        const Shape *shape = has_kind(list->items[i], VALUE_BUNDLE)
+                                 ? ((const BundleValue *)list->items[i])->shape
+                                 : NULL;
+        can = shape && (table->shape->any_case || !shape->any_case);
+        for (size_t j = 0; can && j < shape->count; j++) {
+            can = shape_find(table->shape, shape->names[j]) != NOT_FOUND;
+        }
+    }
+    return can && table_check_size(list->length, table->shape->count, NULL);
+}
+
+static void catch_up(TableValue *table, const ListValue *list) {
+    const Shape *shape = table->shape;
+    for (; table->n_listed < list->length; table->n_listed++) {
+        const BundleValue *row = (const BundleValue *)list->items[table->n_listed];
+        for (size_t j = 0; j < shape->count; j++) {
+            bool is_in_place = j < row->shape->count && row->shape->names[j] == shape->names[j];
+            size_t place = is_in_place ? j : shape_find(row->shape, shape->names[j]);
+            table_append(&table->head,
+                         place == NOT_FOUND ? value_none() : retain(row->fields[place]));
+        }
+    }
+}
+
 Value *value_as_table(const Value *rows, GError **error) {
     if (has_kind(rows, VALUE_TABLE)) {
         return retain(rows);
@@ -195,27 +227,20 @@ Value *value_as_table(const Value *rows, GError **error) {
                          value_kind_name(rows));
     }
     ListValue *list = (ListValue *)rows;
-    if (list->as_table) {
-        return retain(list->as_table);
-    }
-    Shape *shape = gather_fields(list, error);
-    if (!shape) {
-        return NULL;
-    }
-    if (!table_check_size(list->length, shape->count, error)) {
-        shape_unref(shape);
-        return NULL;
-    }
-    list->as_table = empty_table(shape, list->length);
-    for (size_t i = 0; i < list->length; i++) {
-        const BundleValue *row = (const BundleValue *)list->items[i];
-        for (size_t j = 0; j < shape->count; j++) {
-            bool is_in_place = j < row->shape->count && row->shape->names[j] == shape->names[j];
-            size_t place = is_in_place ? j : shape_find(row->shape, shape->names[j]);
-            table_append(list->as_table,
-                         place == NOT_FOUND ? value_none() : retain(row->fields[place]));
+    const TableValue *known = (const TableValue *)list->as_table;
+    if (!known || (known->n_listed < list->length && !can_catch_up(known, list))) {
+        Shape *shape = gather_fields(list, error);
+        if (!shape) {
+            return NULL;
         }
+        if (!table_check_size(list->length, shape->count, error)) {
+            shape_unref(shape);
+            return NULL;
+        }
+        release(list->as_table);
+        list->as_table = empty_table(shape, list->length);
     }
+    catch_up((TableValue *)list->as_table, list);
     return retain(list->as_table);
 }
 

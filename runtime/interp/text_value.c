@@ -104,7 +104,9 @@ Value *text_join(Value *left, const Value *right, GError **error) {
     TextValue *joined = NULL;
     if (left->references == 1) {
         joined = g_realloc(start, sizeof *joined + length + 1);
-        *joined = (TextValue){.head = joined->head, .length = length};
+        joined->symbol = NULL;
+        joined->length = length;
+        joined->n_graphemes += joined->n_graphemes ? text_value_length(right) : 0;
     } else {
         joined = text_with_room(length);
         memcpy(joined->text, start->text, before);

@@ -15,7 +15,7 @@ static void outcome_clear(gpointer self) {
 }
 
 static Factor *factor_new(void) {
-    Factor *factor = g_new(Factor, 1);
+    Factor *factor = g_new0(Factor, 1);
     factor->outcomes = g_array_new(false, true, sizeof(Outcome));
     g_array_set_clear_func(factor->outcomes, outcome_clear);
     return factor;
@@ -23,6 +23,7 @@ static Factor *factor_new(void) {
 
 void factor_free(Factor *factor) {
     g_array_unref(factor->outcomes);
+    concordance_free(factor->by_label);
     g_free(factor);
 }
 

@@ -2,6 +2,7 @@
  * One over bundles is a product of independent factors, which is never multiplied out unasked. */
 #pragma once
 
+#include "base/concordance.h"
 #include "base/document.h"
 #include "lexicon/word.h"
 
@@ -22,7 +23,8 @@ typedef struct {
 /* Either all there is to an outcome, or the part that some of its features make up. Where there
  * are several factors, each outcome is one word, and no two factors specify the same feature. */
 typedef struct {
-    GArray *outcomes; /* Outcome; labels may repeat, and are then summed */
+    GArray *outcomes;      /* Outcome; labels may repeat, and are then summed */
+    Concordance *by_label; /* made when a long one is first asked about; not for threads */
 } Factor;
 
 typedef struct {

@@ -33,11 +33,23 @@ static bool outcome_is(const Outcome *outcome, const Event *event) {
     return fits;
 }
 
+static const Concordance *labels_of(const Factor *factor) {
+    if (!factor->by_label && factor->outcomes->len > CONCORDANCE_THRESHOLD) {
+        ((Factor *)factor)->by_label = concordance_new();
+        for (size_t i = 0; i < factor->outcomes->len; i++) {
+            concordance_add(factor->by_label, factor_outcome(factor, i)->label, i);
+        }
+    }
+    return factor->by_label;
+}
+
 /* Adds up the outcomes that the event takes in. False if there are none. */
 static bool measure_factor(Measure *sum, const Factor *factor, const Event *event) {
     bool is_found = false;
-    for (size_t i = 0; i < factor->outcomes->len; i++) {
-        const Outcome *outcome = factor_outcome(factor, i);
+    const Concordance *labels = event->n_words == 0 ? labels_of(factor) : NULL;
+    for (PlaceSearch search = concordance_search(labels, event->label, factor->outcomes->len);
+         concordance_next(&search);) {
+        const Outcome *outcome = factor_outcome(factor, search.place);
         if (outcome_is(outcome, event)) {
             number_add(&sum->support, &sum->support, &outcome->support);
             number_add(&sum->probability, &sum->probability, &outcome->probability);

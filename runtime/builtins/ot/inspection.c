@@ -136,6 +136,25 @@ static bool is_described(const Candidate *candidate, const GPtrArray *descriptio
     return fits;
 }
 
+/* The candidates that the second argument could describe. */
+static PlaceSearch search_candidates(const Call *call, const Tableau *tableau) {
+    TableauValue *self = value_as_object(call->args[0], &tableau_type);
+    if (value_kind(call->args[1]) != VALUE_TEXT || tableau->n_candidates <= CONCORDANCE_THRESHOLD) {
+        return concordance_search(NULL, NULL, tableau->n_candidates);
+    }
+    if (!self->by_text) {
+        self->by_text = concordance_new();
+        for (size_t i = 0; i < tableau->n_candidates; i++) {
+            const Candidate *candidate = &tableau->candidates[i];
+            concordance_add(self->by_text, candidate->label, i);
+            concordance_add(self->by_text, candidate->hidden, i);
+            concordance_add(self->by_text, candidate->n_words ? candidate->words[0]->form : NULL,
+                            i);
+        }
+    }
+    return concordance_search(self->by_text, value_as_symbol(call->args[1]), 0);
+}
+
 static Value *marks(const Call *call, GError **error) {
     const Tableau *tableau = call_tableau(call, 0, error);
     size_t column = tableau ? require_column(tableau, call->args[2], error) : NOT_FOUND;
@@ -145,7 +164,8 @@ static Value *marks(const Call *call, GError **error) {
         return NULL;
     }
     size_t found = NOT_FOUND;
-    for (size_t i = 0; i < tableau->n_candidates; i++) {
+    for (PlaceSearch search = search_candidates(call, tableau); concordance_next(&search);) {
+        size_t i = search.place;
         if (!is_described(&tableau->candidates[i], descriptions)) {
             continue;
         }

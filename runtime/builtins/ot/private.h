@@ -42,6 +42,7 @@ typedef struct {
     View factored;          /* an analogy's, as far as the grammar lets its features stay apart */
     GPtrArray *named;       /* an analogy's parts, with a column for each constraint */
     Distribution *distribution;
+    Concordance *by_text; /* the whole tableau's candidates, by label, structure and form */
 } TableauValue;
 
 /* One of `tableau` and `analogy` is NULL. Everything is borrowed. */

@@ -74,6 +74,7 @@ static void tableau_value_free(void *data) {
     g_clear_pointer(&self->constraints, g_ptr_array_unref);
     g_clear_pointer(&self->named, g_ptr_array_unref);
     g_clear_pointer(&self->distribution, distribution_unref);
+    concordance_free(self->by_text);
     g_free(self);
 }
 
