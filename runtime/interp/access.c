@@ -31,6 +31,17 @@ static Value *field_of_each(const Value *list, Symbol name, Interp *interp, GErr
     return g_steal_pointer(&fields);
 }
 
+/* The object keeps a list, so that x.column[i] in a loop is linear. */
+static Value *field_of_object(ObjectValue *object, Symbol name, Interp *interp, GError **error) {
+    const Value *known = object->lists ? bundle_get(object->lists, name) : NULL;
+    Value *field = known ? retain(known) : object->type->field(object->data, name, interp, error);
+    if (!known && field && has_kind(field, VALUE_LIST)) {
+        object->lists = object->lists ? object->lists : value_bundle();
+        bundle_set(object->lists, name, retain(field));
+    }
+    return field;
+}
+
 Value *value_field(const Value *value, Symbol name, Interp *interp, GError **error) {
     const ObjectType *type = type_of(value);
     size_t place = 0;
@@ -45,7 +56,7 @@ Value *value_field(const Value *value, Symbol name, Interp *interp, GError **err
         return field_of_each(value, name, interp, error);
     default:
         if (type->field) {
-            return type->field(data_of(value), name, interp, error);
+            return field_of_object((ObjectValue *)value, name, interp, error);
         }
         return FAIL_NULL(error, "%s has no field \"%s\"", value_kind_name(value), name);
     }
@@ -77,17 +88,18 @@ Value *value_field_names(const Value *value, GError **error) {
     return shape ? names_to_list(shape->names, shape->count) : NULL;
 }
 
-Symbol value_key(const Value *value) {
+/* NULL for a value that has none. */
+static Symbol key_of(const Value *value) {
     const ObjectType *type = type_of(value);
     return type->key ? type->key(data_of(value)) : NULL;
 }
 
 static Value *pick_by_key(const Value *list, Symbol key, GError **error) {
-    PlaceSearch search = list_search_key(list, key);
+    PlaceSearch search = list_search_key(list, key_of, key);
     if (!concordance_next(&search)) {
         g_autofree Symbol *keys = g_new(Symbol, sequence_length(list));
         for (size_t i = 0; i < sequence_length(list); i++) {
-            keys[i] = value_key(list_item(list, i));
+            keys[i] = key_of(list_item(list, i));
         }
         error_set(error, ERROR_INPUT, "nothing in this list is for \"%s\"", key);
         error_suggest(error, key, keys, sequence_length(list));
@@ -145,12 +157,12 @@ Value *value_index(const Value *value, const Value *index, Interp *interp, GErro
     bool is_text = has_kind(value, VALUE_TEXT);
     if (has_kind(index, VALUE_TEXT) && !is_text) {
         bool has_keys = has_kind(value, VALUE_LIST) && sequence_length(value) > 0 &&
-                        value_key(list_item(value, 0));
+                        key_of(list_item(value, 0));
         return has_keys ? pick_by_key(value, value_as_symbol(index), error)
                         : value_field(value, value_as_symbol(index), interp, error);
     }
-    if (value_key(index) && (has_kind(value, VALUE_BUNDLE) || type_of(value)->field)) {
-        return value_field(value, value_key(index), interp, error);
+    if (key_of(index) && (has_kind(value, VALUE_BUNDLE) || type_of(value)->field)) {
+        return value_field(value, key_of(index), interp, error);
     }
     if (!is_text && !value_is_sequence(value)) {
         return FAIL_NULL(error, "%s cannot be indexed by %s", value_kind_name(value),

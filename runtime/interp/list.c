@@ -14,6 +14,7 @@ struct ListIndex {
     GHashTable *first; /* Value → its first place + 1; NULL until the second search */
     GArray *links;     /* Link, for each item */
 
+    KeyFunction key_of;
     size_t n_keyed;
     Concordance *keys; /* of the first `n_keyed` items; NULL until one is picked by its key */
 };
@@ -187,12 +188,17 @@ size_t list_find_next(const Value *list, size_t place) {
     return next ? next : NOT_FOUND;
 }
 
-PlaceSearch list_search_key(const Value *list, Symbol key) {
+PlaceSearch list_search_key(const Value *list, KeyFunction key_of, Symbol key) {
     ListValue *self = (ListValue *)list;
     struct ListIndex *index = self->index = self->index ? self->index : g_new0(struct ListIndex, 1);
-    index->keys = index->keys ? index->keys : concordance_new();
+    if (index->key_of != key_of) {
+        concordance_free(index->keys);
+        index->keys = concordance_new();
+        index->key_of = key_of;
+        index->n_keyed = 0;
+    }
     for (; index->n_keyed < self->length; index->n_keyed++) {
-        concordance_add(index->keys, value_key(self->items[index->n_keyed]), index->n_keyed);
+        concordance_add(index->keys, key_of(self->items[index->n_keyed]), index->n_keyed);
     }
     return concordance_search(index->keys, key, self->length);
 }

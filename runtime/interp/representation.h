@@ -1,7 +1,6 @@
 /* How values are laid out. For the interpreter alone: everything else uses value.h. */
 #pragma once
 
-#include "base/concordance.h"
 #include "interp/object.h"
 
 /* The lowest three bits of a `Value *` say what it is:
@@ -102,6 +101,7 @@ typedef struct {
     Value head;
     const ObjectType *type;
     void *data;
+    Value *lists; /* a bundle of the fields read so far that are lists; or NULL */
 } ObjectValue;
 
 static inline bool is_allocated(const Value *value) {
@@ -231,10 +231,6 @@ Value *table_row(const Value *table, size_t row);
 
 /* A list, or a table's rows as one that the table keeps. */
 const Value *sequence_for_search(const Value *sequence);
-
-/* The text by which `list["text"]` picks a value, or NULL; and the places of the items with one. */
-Symbol value_key(const Value *value);
-PlaceSearch list_search_key(const Value *list, Symbol key);
 
 void list_clear(ListValue *list);
 void bundle_clear(BundleValue *bundle);

@@ -38,6 +38,7 @@ void value_destroy(Value *value) {
         function_clear((FunctionValue *)value);
         break;
     case VALUE_OBJECT:
+        release(((ObjectValue *)value)->lists);
         ((ObjectValue *)value)->type->free(((ObjectValue *)value)->data);
         break;
     default:
@@ -229,6 +230,7 @@ Value *value_object(const ObjectType *type, void *data) {
     ObjectValue *object = value_allocate(VALUE_OBJECT, sizeof *object);
     object->type = type;
     object->data = data;
+    object->lists = NULL;
     return &object->head;
 }
 

@@ -3,6 +3,7 @@
  * put into another value takes it. Small integers, truths and none are not allocated. */
 #pragma once
 
+#include "base/concordance.h"
 #include "base/document.h"
 #include "base/number.h"
 #include "base/table.h"
@@ -86,6 +87,11 @@ Value *sequence_select(const Value *sequence, const size_t *places, size_t count
  * same as that at `place`; or NOT_FOUND. A list that is searched again is indexed. */
 size_t list_find(const Value *list, const Value *wanted);
 size_t list_find_next(const Value *list, size_t place);
+
+/* The places of the items that have a key. The list keeps an index for the last `key_of`, which
+ * gives NULL for an item without one. */
+typedef Symbol (*KeyFunction)(const Value *item);
+PlaceSearch list_search_key(const Value *list, KeyFunction key_of, Symbol key);
 
 /* Fails if a number is sought among texts alone, or a text among numbers alone. */
 bool list_check_search(const Value *list, const Value *wanted, GError **error);

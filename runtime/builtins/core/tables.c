@@ -9,16 +9,50 @@ static const Value *column_named(const Value *table, Symbol name, GError **error
 }
 
 /* A word in a cell answers to its name as well. */
-static bool cell_matches(const Value *cell, const Value *wanted) {
+static Symbol name_in_cell(const Value *cell) {
     const Word *word = value_as_object(cell, &word_type);
-    return word && value_kind(wanted) == VALUE_TEXT ? word_label(word) == value_as_symbol(wanted)
-                                                    : value_same(cell, wanted);
+    return word ? word_label(word) : value_kind(cell) == VALUE_TEXT ? value_as_symbol(cell) : NULL;
+}
+
+/* One condition of a lookup, and the row that it has reached among those that meet it. */
+typedef struct {
+    const Value *column, *wanted;
+    bool is_by_name;
+    PlaceSearch named;
+    size_t row;
+} Condition;
+
+static void advance(Condition *condition) {
+    if (condition->is_by_name) {
+        condition->row = concordance_next(&condition->named) ? condition->named.place : NOT_FOUND;
+    } else {
+        condition->row = list_find_next(condition->column, condition->row);
+    }
+}
+
+static Condition first_match(const Value *column, const Value *wanted) {
+    Condition condition = {.column = column, .wanted = wanted};
+    condition.is_by_name = value_kind(wanted) == VALUE_TEXT && sequence_length(column) > 0 &&
+                           value_as_object(list_item(column, 0), &word_type);
+    if (condition.is_by_name) {
+        condition.named = list_search_key(column, name_in_cell, value_as_symbol(wanted));
+        advance(&condition);
+    } else {
+        condition.row = list_find(column, wanted);
+    }
+    return condition;
+}
+
+static bool is_met(const Condition *condition, size_t row) {
+    const Value *cell = list_item(condition->column, row);
+    return condition->is_by_name ? name_in_cell(cell) == value_as_symbol(condition->wanted)
+                                 : value_same(cell, condition->wanted);
 }
 
 static Value *lookup(const Call *call, GError **error) {
     const Value *table = call->args[0];
-    const Value *conditions = call->args[1];
-    size_t count = bundle_size(conditions);
+    const Value *given = call->args[1];
+    size_t count = bundle_size(given);
     if (count == 0) {
         return FAIL_NULL(error,
                          "lookup needs something to look for, as in lookup(verbs, stem: \"sent\")");
@@ -26,31 +60,28 @@ static Value *lookup(const Call *call, GError **error) {
     if (table_width(table) == 0) {
         return value_none();
     }
-    g_autofree const Value **columns = g_new(const Value *, count);
+    g_autofree Condition *conditions = g_new(Condition, count);
     for (size_t i = 0; i < count; i++) {
-        columns[i] = column_named(table, bundle_name(conditions, i), error);
-        if (!columns[i] || !list_check_search(columns[i], bundle_field(conditions, i), error)) {
+        const Value *column = column_named(table, bundle_name(given, i), error);
+        if (!column) {
+            return NULL;
+        }
+        conditions[i] = first_match(column, bundle_field(given, i));
+        if (conditions[i].row == NOT_FOUND && !conditions[i].is_by_name &&
+            !list_check_search(column, conditions[i].wanted, error)) {
             return NULL;
         }
     }
     /* Each column's rows that match are followed in step, so the rarest value bounds the work. */
-    g_autofree size_t *rows = g_new(size_t, count);
-    g_autofree bool *is_indexed = g_new(bool, count);
-    for (size_t i = 0; i < count; i++) {
-        is_indexed[i] =
-            sequence_length(table) == 0 || !value_as_object(list_item(columns[i], 0), &word_type);
-        rows[i] = is_indexed[i] ? list_find(columns[i], bundle_field(conditions, i)) : 0;
-    }
-    for (size_t i = 0; rows[i] < sequence_length(table); i = (i + 1) % count) {
+    for (size_t i = 0; conditions[i].row != NOT_FOUND; i = (i + 1) % count) {
         size_t n_met = 0;
-        while (n_met < count &&
-               cell_matches(list_item(columns[n_met], rows[i]), bundle_field(conditions, n_met))) {
+        while (n_met < count && is_met(&conditions[n_met], conditions[i].row)) {
             n_met++;
         }
         if (n_met == count) {
-            return sequence_item(table, rows[i]);
+            return sequence_item(table, conditions[i].row);
         }
-        rows[i] = is_indexed[i] ? list_find_next(columns[i], rows[i]) : rows[i] + 1;
+        advance(&conditions[i]);
     }
     return value_none();
 }
