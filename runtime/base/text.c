@@ -78,6 +78,15 @@ size_t text_graphemes(const char *text, size_t bytes) {
     return count;
 }
 
+const char *text_find(const char *text, const char *part) {
+    size_t length = strlen(part);
+    const char *found = strstr(text, part);
+    while (found && length > 0 && is_mark(found + length)) {
+        found = strstr(found + 1, part);
+    }
+    return found;
+}
+
 size_t text_width(const char *text) {
     size_t width = 0;
     for (; *text; text = g_utf8_next_char(text)) {

@@ -20,6 +20,10 @@ char *text_normalize(char *text);
 const char *text_next_grapheme(const char *text);
 size_t text_graphemes(const char *text, size_t bytes);
 
+/* The first occurrence of `part` that leaves no combining mark of its last character behind, or
+ * NULL. So ɛ is not in ɛ̃, just as e is not in é. */
+const char *text_find(const char *text, const char *part);
+
 /* The terminal columns that the text takes. */
 size_t text_width(const char *text);
 

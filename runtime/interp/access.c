@@ -113,9 +113,15 @@ static Value *pick_by_key(const Value *list, Symbol key, GError **error) {
     return retain(list_item(list, found));
 }
 
+size_t value_length(const Value *value) {
+    return has_kind(value, VALUE_TEXT)     ? text_value_length(value)
+           : has_kind(value, VALUE_BUNDLE) ? bundle_size(value)
+                                           : sequence_length(value);
+}
+
 /* From a script's index to a place from 0. */
 static bool find_place(size_t *place, const Value *value, const Value *index, GError **error) {
-    size_t length = has_kind(value, VALUE_TEXT) ? text_value_length(value) : sequence_length(value);
+    size_t length = value_length(value);
     if (!is_small_integer(index)) {
         return FAIL(error, "an index is a whole number, but this is %s",
                     kind_of(index) == VALUE_NUMBER ? "not a small, exact one"
@@ -134,14 +140,7 @@ static bool find_place(size_t *place, const Value *value, const Value *index, GE
     return true;
 }
 
-static Value *pick_several(const Value *value, const Value *indices, GError **error) {
-    size_t count = sequence_length(indices);
-    g_autofree size_t *places = g_new(size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        if (!find_place(&places[i], value, list_item(indices, i), error)) {
-            return NULL;
-        }
-    }
+Value *value_select(const Value *value, const size_t *places, size_t count, GError **error) {
     if (!has_kind(value, VALUE_TEXT)) {
         return sequence_select(value, places, count);
     }
@@ -151,6 +150,17 @@ static Value *pick_several(const Value *value, const Value *indices, GError **er
         text = text_join(text, grapheme, error);
     }
     return text;
+}
+
+static Value *pick_several(const Value *value, const Value *indices, GError **error) {
+    size_t count = sequence_length(indices);
+    g_autofree size_t *places = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (!find_place(&places[i], value, list_item(indices, i), error)) {
+            return NULL;
+        }
+    }
+    return value_select(value, places, count, error);
 }
 
 Value *value_index(const Value *value, const Value *index, Interp *interp, GError **error) {

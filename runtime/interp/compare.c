@@ -193,7 +193,7 @@ bool value_contains(bool *is_found, const Value *container, const Value *item, G
         return *is_found || list_check_search(list, item, error);
     }
     if (has_kind(item, VALUE_TEXT) && has_kind(container, VALUE_TEXT)) {
-        *is_found = strstr(value_as_text(container), value_as_text(item));
+        *is_found = text_find(value_as_text(container), value_as_text(item));
         return true;
     }
     if (has_kind(item, VALUE_TEXT) && has_kind(container, VALUE_BUNDLE)) {

@@ -23,3 +23,9 @@ Value *value_index(const Value *value, const Value *index, Interp *interp, GErro
 
 /* The names of a bundle's or object's fields, or of a table's columns, as a list of texts. */
 Value *value_field_names(const Value *value, GError **error);
+
+/* The items of a list, rows of a table, graphemes of a text or fields of a bundle. */
+size_t value_length(const Value *value);
+
+/* sequence_select, for a text as well. */
+Value *value_select(const Value *value, const size_t *places, size_t count, GError **error);

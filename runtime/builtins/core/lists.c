@@ -17,11 +17,7 @@ bool call_check_items(const Call *call, const Value *list, ValueKind kind, GErro
 }
 
 static Value *length(const Call *call, G_GNUC_UNUSED GError **error) {
-    const Value *x = call->args[0];
-    size_t count = value_is_sequence(x)          ? sequence_length(x)
-                   : value_kind(x) == VALUE_TEXT ? text_value_length(x)
-                                                 : bundle_size(x);
-    return value_integer((long)count);
+    return value_integer((long)value_length(call->args[0]));
 }
 
 /* `sign` is that of the order of a better item against a worse. */
@@ -98,21 +94,21 @@ static Value *unique(const Call *call, G_GNUC_UNUSED GError **error) {
 }
 
 /* `count` items, from the first on or from the last back. */
-static Value *select_run(const Value *sequence, size_t count, bool is_backward) {
+static Value *select_run(const Value *items, size_t count, bool is_backward, GError **error) {
     g_autofree size_t *places = g_new(size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        places[i] = is_backward ? sequence_length(sequence) - 1 - i : i;
+    for (size_t i = 0, length = value_length(items); i < count; i++) {
+        places[i] = is_backward ? length - 1 - i : i;
     }
-    return sequence_select(sequence, places, count);
+    return value_select(items, places, count, error);
 }
 
-static Value *take(const Call *call, G_GNUC_UNUSED GError **error) {
-    return select_run(call->args[0], MIN(call_count(call, 1), sequence_length(call->args[0])),
-                      false);
+static Value *take(const Call *call, GError **error) {
+    size_t count = MIN(call_count(call, 1), value_length(call->args[0]));
+    return select_run(call->args[0], count, false, error);
 }
 
-static Value *reverse(const Call *call, G_GNUC_UNUSED GError **error) {
-    return select_run(call->args[0], sequence_length(call->args[0]), true);
+static Value *reverse(const Call *call, GError **error) {
+    return select_run(call->args[0], value_length(call->args[0]), true, error);
 }
 
 typedef struct {
@@ -219,6 +215,7 @@ static Value *sort(const Call *call, GError **error) {
 #define A_LIST REQUIRED("xs", TAKES_LIST)
 #define TWO_ITEMS REQUIRED("a", TAKES_NUMBER | TAKES_TEXT), REQUIRED("b", TAKES_NUMBER | TAKES_TEXT)
 #define A_SEQUENCE REQUIRED("xs", TAKES_SEQUENCE)
+#define A_SEQUENCE_OR_TEXT REQUIRED("xs", TAKES_SEQUENCE | TAKES_TEXT)
 
 const Builtin list_builtins[] = {
     {"length", length,
@@ -232,8 +229,8 @@ const Builtin list_builtins[] = {
     {"any", any, "whether some item is true", .parameters = {A_LIST}},
     {"unique", unique, "the items without their repeats", .parameters = {A_SEQUENCE}},
     {"take", take, "the first n items, or all if there are fewer",
-     .parameters = {A_SEQUENCE, REQUIRED("n", TAKES_COUNT)}},
-    {"reverse", reverse, "the items from last to first", .parameters = {A_SEQUENCE}},
+     .parameters = {A_SEQUENCE_OR_TEXT, REQUIRED("n", TAKES_COUNT)}},
+    {"reverse", reverse, "the items from last to first", .parameters = {A_SEQUENCE_OR_TEXT}},
     {"shuffle", shuffled, "the items in a random order, fixed by seed or else by --seed",
      .parameters = {A_SEQUENCE, OPTIONAL("seed", TAKES_COUNT, "none")}},
     {"position", position, "the first index at which x stands, or none",

@@ -8,6 +8,17 @@ static const Value *column_named(const Value *table, Symbol name, GError **error
     return column == NOT_FOUND ? NULL : table_column(table, column);
 }
 
+/* Of two columns with one name, a row would show only the first. */
+static Value *new_table(const Symbol *headings, size_t count, GError **error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (!g_hash_table_add(seen, (char *)headings[i])) {
+            return FAIL_NULL(error, "this would make two columns called \"%s\"", headings[i]);
+        }
+    }
+    return value_table(headings, count);
+}
+
 /* A word in a cell answers to its name as well. */
 static Symbol name_in_cell(const Value *cell) {
     const Word *word = value_as_object(cell, &word_type);
@@ -108,9 +119,9 @@ static size_t place_in_group(const GPtrArray *groups, size_t group, size_t membe
 
 static Value *group(const Call *call, GError **error) {
     const Value *table = call->args[0];
-    const char *headings[] = {value_as_symbol(call->args[1]), "rows"};
-    g_autoptr(Value) result = value_table(headings, G_N_ELEMENTS(headings));
-    if (table_width(table) == 0) {
+    Symbol headings[] = {value_as_symbol(call->args[1]), symbol("rows")};
+    g_autoptr(Value) result = new_table(headings, G_N_ELEMENTS(headings), error);
+    if (!result || table_width(table) == 0) {
         return g_steal_pointer(&result);
     }
     const Value *keys = column_named(table, headings[0], error);
@@ -171,8 +182,8 @@ static Value *wider(const Call *call, GError **error) {
     if (!table_check_size(groups->len, headings->len, error)) {
         return NULL;
     }
-    g_autoptr(Value) wide = value_table((const char *const *)headings->pdata, headings->len);
-    for (guint i = 0; i < groups->len; i++) {
+    g_autoptr(Value) wide = new_table((const Symbol *)headings->pdata, headings->len, error);
+    for (guint i = 0; wide && i < groups->len; i++) {
         g_autofree size_t *sources = g_new0(size_t, headings->len); /* each cell's row, from 1 */
         for (guint j = 0; j < ((const GArray *)groups->pdata[i])->len; j++) {
             size_t row = place_in_group(groups, i, j);
@@ -233,8 +244,8 @@ static Value *select_columns(const Call *call, GError **error) {
             return NULL;
         }
     }
-    Value *result = value_table(headings, count);
-    for (size_t row = 0; row < sequence_length(table); row++) {
+    Value *result = new_table(headings, count, error);
+    for (size_t row = 0; result && row < sequence_length(table); row++) {
         for (size_t i = 0; i < count; i++) {
             table_append(result, value_ref(list_item(columns[i], row)));
         }

@@ -29,7 +29,7 @@ static Value *split(const Call *call, GError **error) {
     bool is_fine = true;
     if (by && *by) {
         for (const char *end = NULL; is_fine && text; text = end ? end + strlen(by) : NULL) {
-            end = strstr(text, by);
+            end = text_find(text, by);
             is_fine = add_part(parts, text, end ? end : text + strlen(text), error);
         }
     } else {
