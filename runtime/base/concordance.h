@@ -10,6 +10,7 @@ typedef struct Concordance Concordance;
 
 Concordance *concordance_new(void);
 void concordance_free(Concordance *concordance); /* which may be NULL */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Concordance, concordance_free)
 
 /* Places are added in increasing order. A repeat, or a NULL symbol, is passed over. */
 void concordance_add(Concordance *concordance, Symbol symbol, size_t place);

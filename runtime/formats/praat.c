@@ -264,7 +264,7 @@ static bool read_tableaux(PraatScanner *scanner, PraatFile *praat, GError **erro
             return false;
         }
     } while (at_item(scanner));
-    praat->tableaux = tableau_builder_finish(builder);
+    praat->tableaux = tableau_builder_finish(builder, false);
     return check_listed(scanner, declared, praat->tableaux->len, "tableau", error);
 }
 

@@ -6,7 +6,6 @@
 #include "formats/header.h"
 #include "formats/number_style.h"
 #include "formats/tableau_builder.h"
-#include "ot/analysis/outputs.h"
 
 typedef struct {
     const Grid *grid;
@@ -354,26 +353,6 @@ static bool survey(Reader *reader, const DataFile *file, GError **error) {
                                 file->options.decimal, error);
 }
 
-/* HGR gives an overt form's frequency again with each of its hidden structures. */
-static void share_repeated_tokens(Tableau *tableau) {
-    g_autoptr(Outputs) outputs = outputs_new(tableau);
-    g_autofree size_t *counts = g_new0(size_t, outputs->count);
-    g_autofree size_t *firsts = g_new0(size_t, outputs->count);
-    g_autofree bool *differs = g_new0(bool, outputs->count);
-    for (size_t i = 0; i < tableau->n_candidates; i++) {
-        size_t output = outputs->of_candidate[i];
-        firsts[output] = counts[output]++ == 0 ? i : firsts[output];
-        differs[output] |=
-            !mpq_equal(tableau->candidates[i].tokens, tableau->candidates[firsts[output]].tokens);
-    }
-    for (size_t i = 0; i < tableau->n_candidates; i++) {
-        size_t output = outputs->of_candidate[i];
-        mpq_ptr tokens = tableau->candidates[i].tokens;
-        mpz_mul_ui(mpq_denref(tokens), mpq_denref(tokens), differs[output] ? 1 : counts[output]);
-        mpq_canonicalize(tokens);
-    }
-}
-
 /* A row that was sorted or added elsewhere would be a tableau of its own, and nobody's rival. */
 static bool check_grouped(const Grid *grid, const GPtrArray *tableaux, GError **error) {
     g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
@@ -451,12 +430,10 @@ GPtrArray *tableaux_from_grid(const Grid *grid, const DataFile *file, Frequencie
         !read_header(&reader, g_steal_pointer(&header), error) || !read_rows(&reader, error)) {
         return NULL;
     }
-    g_autoptr(GPtrArray) tableaux = tableau_builder_finish(reader.builder);
+    g_autoptr(GPtrArray) tableaux =
+        tableau_builder_finish(reader.builder, reader.layout.hidden != NOT_FOUND);
     if (tableaux->len == 0) {
         return FAIL_NULL(error, "%s: there are no candidates under the header", grid->name);
-    }
-    for (size_t i = 0; reader.layout.hidden != NOT_FOUND && i < tableaux->len; i++) {
-        share_repeated_tokens(g_ptr_array_index(tableaux, i));
     }
     if (reader.missing_cells > 0) {
         data_file_note(file, "NA is read as a blank cell, which is 0 (%zu time%s)",

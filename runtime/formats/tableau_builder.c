@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "ot/analysis/outputs.h"
 
 typedef struct {
     Symbol name, abbreviation;
@@ -120,10 +121,11 @@ static bool count_candidate(TableauBuilder *builder, GError **error) {
     builder->total_marks += builder->constraint_of->len;
     if (++builder->total_candidates > CANDIDATE_LIMIT || builder->total_columns > HEADING_LIMIT ||
         builder->total_marks > TABLEAU_CELL_LIMIT) {
-        return REFUSE(error,
-                      "a file may have at most %d candidates, %d cells of marks and %d columns in "
-                      "all its tableaux together; split it",
-                      CANDIDATE_LIMIT, TABLEAU_CELL_LIMIT, HEADING_LIMIT);
+        return REFUSE(
+            error,
+            "a file or table may have at most %d candidates, %d cells of marks and %d columns in "
+            "all its tableaux together; split it",
+            CANDIDATE_LIMIT, TABLEAU_CELL_LIMIT, HEADING_LIMIT);
     }
     return true;
 }
@@ -161,7 +163,29 @@ Candidate *tableau_builder_add(TableauBuilder *builder, const Marks *marks, GErr
     return &g_array_index(builder->candidates, Candidate, index);
 }
 
-GPtrArray *tableau_builder_finish(TableauBuilder *builder) {
+static void share_repeated_tokens(Tableau *tableau) {
+    g_autoptr(Outputs) outputs = outputs_new(tableau);
+    g_autofree size_t *counts = g_new0(size_t, outputs->count);
+    g_autofree size_t *firsts = g_new0(size_t, outputs->count);
+    g_autofree bool *differs = g_new0(bool, outputs->count);
+    for (size_t i = 0; i < tableau->n_candidates; i++) {
+        size_t output = outputs->of_candidate[i];
+        firsts[output] = counts[output]++ == 0 ? i : firsts[output];
+        differs[output] |=
+            !mpq_equal(tableau->candidates[i].tokens, tableau->candidates[firsts[output]].tokens);
+    }
+    for (size_t i = 0; i < tableau->n_candidates; i++) {
+        size_t output = outputs->of_candidate[i];
+        mpq_ptr tokens = tableau->candidates[i].tokens;
+        mpz_mul_ui(mpq_denref(tokens), mpq_denref(tokens), differs[output] ? 1 : counts[output]);
+        mpq_canonicalize(tokens);
+    }
+}
+
+GPtrArray *tableau_builder_finish(TableauBuilder *builder, bool repeats_tokens) {
     close_tableau(builder);
+    for (size_t i = 0; repeats_tokens && i < builder->tableaux->len; i++) {
+        share_repeated_tokens(g_ptr_array_index(builder->tableaux, i));
+    }
     return g_ptr_array_ref(builder->tableaux);
 }

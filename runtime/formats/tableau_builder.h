@@ -24,5 +24,6 @@ void tableau_builder_open(TableauBuilder *builder, Symbol input);
 /* Adds a candidate, with one count of marks per heading, and gives it for the caller to fill in. */
 Candidate *tableau_builder_add(TableauBuilder *builder, const Marks *marks, GError **error);
 
-/* Closes the open tableau and gives all that have candidates (Tableau). */
-GPtrArray *tableau_builder_finish(TableauBuilder *builder);
+/* Closes the open tableau and gives all that have candidates (Tableau). With `repeats_tokens`, an
+ * overt form's frequency that is given again with each hidden structure, as in HGR, counts once. */
+GPtrArray *tableau_builder_finish(TableauBuilder *builder, bool repeats_tokens);

@@ -244,7 +244,7 @@ Value *value_as_table(const Value *rows, GError **error) {
     return retain(list->as_table);
 }
 
-Table *table_to_cells(const Value *table, GError **error) {
+static Table *spell_cells(const Value *table, bool counts_truths, GError **error) {
     const TableValue *self = (const TableValue *)table;
     if (self->cells) {
         return table_ref(self->cells);
@@ -254,6 +254,9 @@ Table *table_to_cells(const Value *table, GError **error) {
     for (size_t row = 0, n_rows = sequence_length(table); row < n_rows; row++) {
         for (size_t column = 0; column < self->shape->count; column++) {
             const Value *value = table_value(table, row, column);
+            if (counts_truths && kind_of(value) == VALUE_TRUTH) {
+                value = make_integer(value_as_truth(value));
+            }
             if (!value_spell(g_string_truncate(cell, 0), value)) {
                 error_set(error, ERROR_INPUT,
                           "expected a text, a number or a truth, but this is %s",
@@ -266,4 +269,12 @@ Table *table_to_cells(const Value *table, GError **error) {
         table_end_row(cells, row + 1);
     }
     return g_steal_pointer(&cells);
+}
+
+Table *table_to_cells(const Value *table, GError **error) {
+    return spell_cells(table, false, error);
+}
+
+Table *table_to_counts(const Value *table, GError **error) {
+    return spell_cells(table, true, error);
 }

@@ -137,6 +137,9 @@ const Value *table_column(const Value *table, size_t column); /* a list */
 /* A table's cells as they were typed or read, or else spelt by value_spell. */
 Table *table_to_cells(const Value *table, GError **error);
 
+/* The same, but a truth that a script computed is 1 or 0, as a constraint's is. */
+Table *table_to_counts(const Value *table, GError **error);
+
 /* Appends a text as it is, a number in its shortest spelling, a truth as + or -, and nothing for
  * none. False, with nothing appended, for any other kind. */
 bool value_spell(GString *out, const Value *value);

@@ -2,5 +2,5 @@
 
 #include "builtins/formats/formats.h"
 
-const Builtin *const formats_library[] = {read_builtins, exemplar_table_builtins, save_builtins,
-                                          NULL};
+const Builtin *const formats_library[] = {read_builtins, exemplar_table_builtins,
+                                          tableau_table_builtins, save_builtins, NULL};

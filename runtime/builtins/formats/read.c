@@ -146,15 +146,6 @@ static Value *builtin_read(const Call *call, GError **error) {
 
 /* read_tableaux and read_ranking */
 
-static Value *list_of_tableaux(const GPtrArray *tableaux, const Ranking *ranking) {
-    Value *list = value_list(tableaux->len);
-    const Grammar *grammar = ranking == NULL ? NULL : ranking_as_grammar(ranking);
-    for (size_t i = 0; i < tableaux->len; i++) {
-        list_append(list, value_tableau(g_ptr_array_index(tableaux, i), grammar));
-    }
-    return list;
-}
-
 static PraatFile *praat_grammar_from(const DataFile *file, GError **error) {
     g_autoptr(PraatFile) praat = praat_from_file(file, error);
     if (praat != NULL && praat->tableaux == NULL) {

@@ -10,8 +10,12 @@ enum { GEN_CANDIDATE_LIMIT = 1000000, GEN_VALUE_LIMIT = 10000000 };
 #define PARADIGM_SEPARATOR " ~ "
 
 static Value *typed_tableau(const Call *call, GError **error) {
-    g_autoptr(Table) cells = table_to_cells(call->args[0], error);
+    g_autoptr(Table) cells = table_to_counts(call->args[0], error);
     g_autoptr(Tableau) tableau = cells ? tableau_from_cells(cells, error) : NULL;
+    if (cells && !tableau && table_find_column(cells, "input") != NOT_FOUND &&
+        table_find_column(cells, "output") != NOT_FOUND) {
+        error_append(error, "; a table with columns of inputs and outputs goes to tableaux()");
+    }
     return tableau ? value_tableau(tableau, NULL) : NULL;
 }
 
