@@ -2,8 +2,8 @@
 
 AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/runtime -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
 	$(patsubst -I%,-isystem %,$(DEPS_CFLAGS) $(CMOCKA_CFLAGS))
-AM_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNING_CFLAGS) $(SANITIZER_FLAGS)
-AM_LDFLAGS = -pthread $(SANITIZER_FLAGS)
+AM_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNING_CFLAGS) $(SANITIZER_FLAGS) $(LTO_FLAGS)
+AM_LDFLAGS = -pthread -fno-lto $(SANITIZER_FLAGS)
 ARFLAGS = cr
 
 # A layer links with the layers below it alone, so a wrong-way dependency fails to build.

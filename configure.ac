@@ -50,5 +50,19 @@ AS_IF([test "x$enable_fuzzers" = xyes],
       [SANITIZER_FLAGS="$SANITIZER_FLAGS -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow"])
 AM_CONDITIONAL([FUZZERS], [test "x$enable_fuzzers" = xyes])
 
+# Link-time optimisation inlines the values' accessors into the builtins. The objects keep their
+# machine code too, so that the test programs link quickly without it.
+AC_MSG_CHECKING([for link-time optimisation])
+LTO_FLAGS='-flto=auto -ffat-lto-objects'
+plain_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -Werror $LTO_FLAGS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([#ifdef __clang__
+#error Its archives would need another ar.
+#endif])], [], [LTO_FLAGS=])
+CFLAGS=$plain_CFLAGS
+AS_IF([test -n "$SANITIZER_FLAGS"], [LTO_FLAGS=])
+AC_MSG_RESULT([${LTO_FLAGS:-no}])
+AC_SUBST([LTO_FLAGS])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

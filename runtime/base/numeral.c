@@ -124,9 +124,11 @@ bool numeral_parse(mpq_ptr result, mpq_ptr unit, const char *text) {
 const char *numeral_of_long(char buffer[NUMERAL_LONG_SIZE], long integer) {
     char *start = buffer + NUMERAL_LONG_SIZE - 1;
     *start = '\0';
-    for (long rest = integer; rest != 0 || !*start; rest /= 10) {
-        *--start = (char)('0' + labs(rest % 10));
-    }
+    unsigned long rest = integer < 0 ? -(unsigned long)integer : (unsigned long)integer;
+    do {
+        *--start = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest != 0);
     if (integer < 0) {
         *--start = '-';
     }

@@ -17,9 +17,6 @@ Symbol symbol(const char *text) {
     return interned;
 }
 
-/* No character below U+0300, whose first byte this is, changes under NFC. */
-enum { FIRST_UNSTABLE_BYTE = 0xCC };
-
 static const char *find_unstable(const char *text) {
     while (*text && (unsigned char)*text < FIRST_UNSTABLE_BYTE) {
         text++;
@@ -71,7 +68,11 @@ const char *text_next_grapheme(const char *text) {
 
 size_t text_graphemes(const char *text, size_t bytes) {
     size_t count = bytes > 0;
-    for (size_t i = 1; i < bytes; i++) {
+    size_t i = 1;
+    for (; i < bytes && !(text[i] & 0x80); i++) {
+        count++;
+    }
+    for (; i < bytes; i++) {
         bool is_first_byte = (text[i] & 0xC0) != 0x80;
         count += is_first_byte && !is_mark(text + i);
     }

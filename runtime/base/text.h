@@ -13,6 +13,9 @@ typedef const char *Symbol;
 
 Symbol symbol(const char *text); /* NULL for NULL */
 
+/* No character below U+0300, whose first byte this is, changes under NFC. */
+enum { FIRST_UNSTABLE_BYTE = 0xCC };
+
 /* The NFC form of valid UTF-8. Takes the text, and gives it back when it is normal already. */
 char *text_normalize(char *text);
 

@@ -38,9 +38,12 @@ static Value *compute_small(Operator operation, Fraction a, Fraction b) {
     long other = b.numerator * a.denominator;
     switch (operation) {
     case OPERATOR_ADD:
-        return make_fraction((Fraction){cross + other, a.denominator * b.denominator});
-    case OPERATOR_SUBTRACT:
-        return make_fraction((Fraction){cross - other, a.denominator * b.denominator});
+    case OPERATOR_SUBTRACT: {
+        Fraction sum = {operation == OPERATOR_ADD ? cross + other : cross - other,
+                        a.denominator * b.denominator};
+        return a.denominator == 1 || b.denominator == 1 ? make_reduced_fraction(sum)
+                                                        : make_fraction(sum);
+    }
     case OPERATOR_MULTIPLY:
         return make_fraction((Fraction){a.numerator * b.numerator, a.denominator * b.denominator});
     case OPERATOR_DIVIDE:
@@ -57,24 +60,20 @@ static Value *compute_inexact(Operator operation, double a, double b) {
                     : operation == OPERATOR_MULTIPLY ? a * b
                     : operation == OPERATOR_DIVIDE   ? a / b
                                                      : NAN;
-    return isfinite(result) ? value_real(result) : NULL;
+    return isfinite(result) ? make_real(result) : NULL;
 }
 
 static Value *compute_quickly(Operator operation, const Value *left, const Value *right) {
-    if (!is_allocated(left) && !is_allocated(right)) {
+    if (is_small_ratio(left) && is_small_ratio(right)) {
         return compute_small(operation, small_fraction(left), small_fraction(right));
     }
     return is_exact(left) && is_exact(right)
                ? NULL
-               : compute_inexact(operation, value_as_double(left), value_as_double(right));
+               : compute_inexact(operation, as_double(left), as_double(right));
 }
 
-static Value *operate_on_numbers(Operator operation, const Value *left, const Value *right,
-                                 GError **error) {
-    Value *quick = compute_quickly(operation, left, right);
-    if (quick) {
-        return quick;
-    }
+G_GNUC_NO_INLINE static Value *operate_on_numbers(Operator operation, const Value *left,
+                                                  const Value *right, GError **error) {
     NumberView a;
     NumberView b;
     g_auto(Number) result = {0};
@@ -86,8 +85,8 @@ static Value *operate_on_numbers(Operator operation, const Value *left, const Va
     return is_sound || number_check_overflow(&result, error) ? value_number_take(&result) : NULL;
 }
 
-static Value *operate_on_object(Operator operation, const Value *left, const Value *right,
-                                GError **error) {
+G_GNUC_NO_INLINE static Value *operate_on_object(Operator operation, const Value *left,
+                                                 const Value *right, GError **error) {
     const Value *operands[] = {left, right};
     for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
         const ObjectType *type =
@@ -124,6 +123,12 @@ static Value *operate_on_object(Operator operation, const Value *left, const Val
 Value *value_operate(Operator operation, Value *left, const Value *right, GError **error) {
     ValueKind kind = kind_of(left);
     bool are_alike = kind == kind_of(right);
+    Value *quick =
+        are_alike && kind == VALUE_NUMBER ? compute_quickly(operation, left, right) : NULL;
+    if (quick) {
+        release(left);
+        return quick;
+    }
     if (operation == OPERATOR_ADD && kind >= VALUE_TEXT && kind <= VALUE_TABLE &&
         (are_alike || (value_is_sequence(left) && value_is_sequence(right)))) {
         return value_join(left, right, error);

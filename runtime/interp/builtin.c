@@ -4,38 +4,68 @@
 #include <string.h>
 
 /* A builtin, with what its first call works out from its table. */
-typedef struct {
+typedef struct Overload {
     const Builtin *builtin;
+    struct Overload *next; /* of the same name */
     bool is_prepared;
     size_t n_parameters; /* not counting one that takes the other arguments */
     Symbol names[PARAMETER_LIMIT];
     Value *defaults[PARAMETER_LIMIT];
+
+    /* A plain call has so many arguments or more, by position, of kinds that need no other check.
+     */
+    size_t n_required;
+    unsigned plain_kinds[PARAMETER_LIMIT];
 } Overload;
 
-static void overload_free(void *data) {
-    Overload *overload = data;
-    for (size_t i = 0; i < overload->n_parameters; i++) {
-        release(overload->defaults[i]);
+void overloads_free(Overload *overload) {
+    if (overload) {
+        overloads_free(overload->next);
+        for (size_t i = 0; i < overload->n_parameters; i++) {
+            release(overload->defaults[i]);
+        }
+        g_free(overload);
     }
-    g_free(overload);
 }
 
 Value *builtins_new(Symbol name) {
     FunctionValue *function = value_allocate(VALUE_FUNCTION, sizeof *function);
-    *function = (FunctionValue){.head = function->head,
-                                .name = name,
-                                .overloads = g_ptr_array_new_with_free_func(overload_free)};
+    *function = (FunctionValue){.head = function->head, .name = name};
     return &function->head;
 }
 
 void builtins_add(Value *builtins, const Builtin *builtin) {
-    Overload *overload = g_new0(Overload, 1);
-    overload->builtin = builtin;
-    g_ptr_array_add(((FunctionValue *)builtins)->overloads, overload);
+    Overload **end = &((FunctionValue *)builtins)->overloads;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    *end = g_new(Overload, 1);
+    **end = (Overload){.builtin = builtin, .n_required = SIZE_MAX};
 }
 
 const Builtin *builtins_get(const FunctionValue *builtins, size_t index) {
-    return ((const Overload *)builtins->overloads->pdata[index])->builtin;
+    const Overload *overload = builtins->overloads;
+    for (; overload && index > 0; index--) {
+        overload = overload->next;
+    }
+    return overload ? overload->builtin : NULL;
+}
+
+static bool takes_others(const Overload *overload) {
+    return overload->n_parameters < PARAMETER_LIMIT &&
+           overload->builtin->parameters[overload->n_parameters].name;
+}
+
+static void find_plain_calls(Overload *overload) {
+    overload->n_required = 0;
+    for (size_t i = 0; i < overload->n_parameters; i++) {
+        const Parameter *parameter = &overload->builtin->parameters[i];
+        overload->plain_kinds[i] = parameter->choices ? 0 : parameter->takes;
+        if (!overload->defaults[i] || parameter->takes & TAKES_ROWS) {
+            overload->n_required = i + 1;
+        }
+    }
+    overload->n_required = takes_others(overload) ? SIZE_MAX : overload->n_required;
 }
 
 static bool prepare(Overload *overload, Interp *interp, GError **error) {
@@ -54,6 +84,7 @@ static bool prepare(Overload *overload, Interp *interp, GError **error) {
         }
         overload->n_parameters++;
     }
+    find_plain_calls(overload);
     overload->is_prepared = true;
     return true;
 }
@@ -173,31 +204,31 @@ static bool takes_so_many(const Builtin *builtin, size_t count) {
 /* The first that takes the first argument and has room for the rest; failing that, one that will
  * say what is wrong. */
 static Overload *choose(const FunctionValue *builtins, const Arguments *arguments, GError **error) {
-    const GPtrArray *overloads = builtins->overloads;
-    if (overloads->len == 1) {
-        return overloads->pdata[0];
+    Overload *overloads = builtins->overloads;
+    if (!overloads->next) {
+        return overloads;
     }
     const Value *first = NULL;
     Overload *too_narrow = NULL;
-    for (guint i = 0; i < overloads->len; i++) {
-        const Builtin *builtin = builtins_get(builtins, i);
+    for (Overload *each = overloads; each; each = each->next) {
+        const Builtin *builtin = each->builtin;
         const Value *argument = first_argument(builtin, arguments);
         if (argument && parameter_takes(&builtin->parameters[0], argument)) {
             if (takes_so_many(builtin, arguments->count)) {
-                return overloads->pdata[i];
+                return each;
             }
-            too_narrow = overloads->pdata[i];
+            too_narrow = each;
         }
         first = first ? first : argument;
     }
     if (too_narrow || !first) {
-        return too_narrow ? too_narrow : overloads->pdata[0];
+        return too_narrow ? too_narrow : overloads;
     }
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
-    for (guint i = 0; i < overloads->len; i++) {
-        list_kinds(kinds, &builtins_get(builtins, i)->parameters[0]);
+    for (Overload *each = overloads; each; each = each->next) {
+        list_kinds(kinds, &each->builtin->parameters[0]);
     }
-    report_kind(builtins_get(builtins, 0), 0, kinds, first, error);
+    report_kind(overloads->builtin, 0, kinds, first, error);
     return NULL;
 }
 
@@ -227,27 +258,8 @@ static bool complete_arguments(Call *call, const Overload *overload, GError **er
     return true;
 }
 
-/* The commonest case: by position, of the plain kinds asked for, and nothing to convert. */
-static bool place_plainly(Call *call, const Overload *overload, const Arguments *arguments) {
-    if (arguments->labels || arguments->count > overload->n_parameters) {
-        return false;
-    }
-    for (size_t i = 0; i < overload->n_parameters; i++) {
-        const Parameter *parameter = &overload->builtin->parameters[i];
-        const Value *value = i < arguments->count ? arguments->values[i] : overload->defaults[i];
-        if (!value ||
-            (i < arguments->count ? !(parameter->takes & 1U << kind_of(value)) || parameter->choices
-                                  : parameter->takes & TAKES_ROWS)) {
-            memset(call->args, 0, sizeof call->args);
-            return false;
-        }
-        call->args[i] = value;
-    }
-    return true;
-}
-
-Value *call_builtin(Interp *interp, const FunctionValue *builtins, const Arguments *arguments,
-                    GError **error) {
+G_GNUC_NO_INLINE static Value *call_in_general(Interp *interp, const FunctionValue *builtins,
+                                               const Arguments *arguments, GError **error) {
     Overload *overload = choose(builtins, arguments, error);
     if (!overload || (!overload->is_prepared && !prepare(overload, interp, error))) {
         return NULL;
@@ -255,12 +267,8 @@ Value *call_builtin(Interp *interp, const FunctionValue *builtins, const Argumen
     const Builtin *builtin = overload->builtin;
     size_t count = overload->n_parameters;
     Call call = {.interp = interp, .run = interp->run, .builtin = builtin};
-    bool takes_others = count < PARAMETER_LIMIT && builtin->parameters[count].name;
-    if (!takes_others && place_plainly(&call, overload, arguments)) {
-        return builtin->function(&call, error);
-    }
     g_autoptr(Value) others = NULL;
-    if (takes_others) {
+    if (takes_others(overload)) {
         call.args[count] = others = value_bundle();
     }
     if (!place_arguments(call.args, others, arguments, builtin->name, overload->names, count,
@@ -269,6 +277,28 @@ Value *call_builtin(Interp *interp, const FunctionValue *builtins, const Argumen
         return NULL;
     }
     return builtin->function(&call, error);
+}
+
+/* Most calls are plain ones of the first builtin of their name. */
+Value *call_builtin(Interp *interp, const FunctionValue *builtins, const Arguments *arguments,
+                    GError **error) {
+    const Overload *first = builtins->overloads;
+    size_t count = arguments->count;
+    if (arguments->labels || count < first->n_required || count > first->n_parameters) {
+        return call_in_general(interp, builtins, arguments, error);
+    }
+    Call call;
+    memcpy(call.args, first->defaults, sizeof call.args);
+    for (size_t i = 0; i < count; i++) {
+        call.args[i] = arguments->values[i];
+        if (!(first->plain_kinds[i] & 1U << kind_of(call.args[i]))) {
+            return call_in_general(interp, builtins, arguments, error);
+        }
+    }
+    call.interp = interp;
+    call.run = interp->run;
+    call.builtin = first->builtin;
+    return first->builtin->function(&call, error);
 }
 
 unsigned call_choice(const Call *call, size_t index) {

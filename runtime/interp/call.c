@@ -1,7 +1,7 @@
 /* Calls: frames, arguments and closures. */
 #include "interp/machine.h"
 
-static bool has_room(const Interp *interp, size_t n_slots, GError **error) {
+static inline bool has_room(const Interp *interp, size_t n_slots, GError **error) {
     if (interp->depth > CALL_DEPTH_LIMIT ||
         (uintptr_t)__builtin_frame_address(0) < interp->stack_floor ||
         n_slots > (size_t)(interp->stack + STACK_SLOTS - interp->top)) {
@@ -154,8 +154,8 @@ static Value *call_closure(Interp *interp, const FunctionValue *closure, const A
     return result;
 }
 
-static Value *call_object(Interp *interp, const Value *callee, const Arguments *arguments,
-                          GError **error) {
+G_GNUC_NO_INLINE static Value *call_object(Interp *interp, const Value *callee,
+                                           const Arguments *arguments, GError **error) {
     const ObjectValue *object = (const ObjectValue *)callee;
     if (!has_kind(callee, VALUE_OBJECT) || !object->type->call) {
         return FAIL_NULL(error, "this is %s, which cannot be called%s", value_kind_name(callee),
@@ -172,7 +172,7 @@ static Value *call_object(Interp *interp, const Value *callee, const Arguments *
 
 /* A new object, such as a constraint, may hold the functions that it was made from, and they may
  * hold other objects; so it counts as containing them. */
-static void account_for_closures(Value *result, const Arguments *arguments) {
+static inline void account_for_closures(Value *result, const Arguments *arguments) {
     if (!result || !has_kind(result, VALUE_OBJECT) || result->references > 1) {
         return;
     }
@@ -184,8 +184,8 @@ static void account_for_closures(Value *result, const Arguments *arguments) {
 }
 
 /* Pops the arguments, which are at the top of the stack. */
-static Value *apply(Interp *interp, const Value *callee, const Arguments *arguments,
-                    GError **error) {
+static inline Value *apply(Interp *interp, const Value *callee, const Arguments *arguments,
+                           GError **error) {
     const FunctionValue *function = (const FunctionValue *)callee;
     Value *result = NULL;
     if (!has_kind(callee, VALUE_FUNCTION)) {
@@ -222,7 +222,7 @@ Value *evaluate_call(Frame *frame, const Node *call) {
     }
     Value *result = apply(interp, callee, &arguments, frame->error);
     release(callee);
-    return check_result(frame, call, result);
+    return result && !is_allocated(result) ? result : check_result(frame, call, result);
 }
 
 Value *interp_apply(Interp *interp, const Value *function, const Value *const *args, size_t n_args,

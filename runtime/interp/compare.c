@@ -75,8 +75,7 @@ static bool same(const Value *a, const Value *b, Doubts *doubts) {
         doubts->inexact_number |= is_estimate(a) || is_estimate(b);
         return order_numbers(a, b) == 0;
     case VALUE_TEXT:
-        return ((const TextValue *)a)->length == ((const TextValue *)b)->length &&
-               strcmp(value_as_text(a), value_as_text(b)) == 0;
+        return texts_are_equal(a, b);
     case VALUE_LIST:
     case VALUE_TABLE:
         return same_sequences(a, b, doubts);

@@ -108,7 +108,12 @@ static Value *evaluate_comparison(Frame *frame, const Node *node) {
         return make_truth(satisfies(node->kind, (a > b) - (a < b)));
     }
     bool holds = false;
-    bool is_compared = compare_values(&holds, frame, node, left, right);
+    bool is_compared = true;
+    if (node->kind <= NODE_UNEQUAL && has_kind(left, VALUE_TEXT) && has_kind(right, VALUE_TEXT)) {
+        holds = texts_are_equal(left, right) == (node->kind == NODE_EQUAL);
+    } else {
+        is_compared = compare_values(&holds, frame, node, left, right);
+    }
     release(left);
     release(right);
     return is_compared ? make_truth(holds) : NULL;

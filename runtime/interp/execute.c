@@ -45,12 +45,12 @@ static bool can_grow(const Value *value, Value *const *terms, size_t n_terms) {
 /* In x = x + a + b the variable gives up its value, so that it can grow in place and a loop of
  * these is linear. It does so only where no sum can fail, since a REPL goes on after an error.
  * `sums` are the additions, the last first. */
-static Flow execute_growth(Frame *frame, const Node *variable, const Node *const *sums,
-                           size_t n_sums) {
+G_GNUC_NO_INLINE static Flow execute_growth(Frame *frame, const Node *variable,
+                                            const Node *const *sums, size_t n_sums) {
     Value *terms[GROWTH_TERMS];
     size_t n_terms = 0;
     while (n_terms < n_sums &&
-           (terms[n_terms] = evaluate(frame, sums[n_sums - 1 - n_terms]->children[1]))) {
+           (terms[n_terms] = evaluate_operand(frame, sums[n_sums - 1 - n_terms]->children[1]))) {
         n_terms++;
     }
     Value **place = variable_place(frame, variable);
@@ -65,6 +65,30 @@ static Flow execute_growth(Frame *frame, const Node *variable, const Node *const
         release(terms[i]);
     }
     return store(frame, variable, total);
+}
+
+/* Whether the sum is xs + {x}, for a list that has room and that the variable alone holds. */
+static bool is_append(const Value *old, const Node *sum) {
+    return old->kind == VALUE_LIST && old->references == 1 &&
+           ((const ListValue *)old)->length < LIST_LENGTH_LIMIT &&
+           sum->children[1]->kind == NODE_LIST && sum->children[1]->n_children == 1;
+}
+
+/* Spares making the list {x}, unless x has come to hold the variable's own. */
+static Flow execute_append(Frame *frame, const Node *variable, const Node *sum) {
+    Value *item = evaluate_operand(frame, sum->children[1]->children[0]);
+    if (!item) {
+        return FLOW_ERROR;
+    }
+    Value *list = *variable_place(frame, variable);
+    if (list->references == 1 && (!is_allocated(item) || item->depth < VALUE_DEPTH_LIMIT)) {
+        list_append(list, item);
+        return FLOW_ON;
+    }
+    Value *term = value_list(1);
+    list_append(term, item);
+    term = check_result(frame, sum, term);
+    return store(frame, variable, term ? apply_operator(frame, sum, retain(list), term) : NULL);
 }
 
 static Flow execute_assignment(Frame *frame, const Node *node) {
@@ -85,7 +109,9 @@ static Flow execute_assignment(Frame *frame, const Node *node) {
             sums[n_sums++] = first;
         }
         if (is_same_variable(variable, first)) {
-            return execute_growth(frame, variable, sums, n_sums);
+            return n_sums == 1 && is_append(old, sums[0])
+                       ? execute_append(frame, variable, sums[0])
+                       : execute_growth(frame, variable, sums, n_sums);
         }
     }
     return store(frame, variable, evaluate(frame, node->children[1]));

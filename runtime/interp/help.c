@@ -68,7 +68,7 @@ Doc *value_help(const Value *value) {
         append_way_to_call(out, closure_signature(function->definition),
                            comment_above(function->definition->span));
     }
-    for (guint i = 0; function->overloads && i < function->overloads->len; i++) {
+    for (size_t i = 0; builtins_get(function, i); i++) {
         const Builtin *builtin = builtins_get(function, i);
         append_way_to_call(out, builtin_signature(builtin), g_strdup(builtin->help));
     }

@@ -78,13 +78,15 @@ Value *check_result(Frame *frame, const Node *node, Value *value);
 
 /* A variable's or literal's value; NULL for any other node, and for a variable without one. */
 static inline const Value *peek_variable(const Frame *frame, const Node *variable) {
-    switch (variable->kind) {
-    case NODE_LOCAL:
+    /* Tests are predicted better than one jump through a table. */
+    if (variable->kind == NODE_LOCAL) {
         return frame->slots[variable->index];
-    case NODE_GLOBAL: {
+    }
+    if (variable->kind == NODE_GLOBAL) {
         const Global *global = frame->unit->globals[variable->index];
         return global->value ? global->value : global->inherited;
     }
+    switch (variable->kind) {
     case NODE_CAPTURED:
         return frame->function ? frame->function->captured[variable->index] : NULL;
     case NODE_SELF:
@@ -131,7 +133,7 @@ bool report_missing_argument(Symbol function, Symbol parameter, GError **error);
 /* builtin.c */
 Value *builtins_new(Symbol name);
 void builtins_add(Value *builtins, const Builtin *builtin);
-const Builtin *builtins_get(const FunctionValue *builtins, size_t index);
+const Builtin *builtins_get(const FunctionValue *builtins, size_t index); /* or NULL */
 Value *call_builtin(Interp *interp, const FunctionValue *builtins, const Arguments *arguments,
                     GError **error);
 

@@ -1,15 +1,25 @@
 /* How values are laid out. For the interpreter alone: everything else uses value.h. */
 #pragma once
 
+#include <string.h>
+
 #include "interp/object.h"
 
 /* The lowest three bits of a `Value *` say what it is:
  *   xx1  a small integer, in the other 63
  *   010  none or a truth
  *   100  a small fraction in lowest terms: 32 bits of numerator, then 29 of denominator
+ *   110  an inexact number between 2^-127 and 2^129 in size: a double, less three bits of exponent
  *   000  a pointer to one of the structs below
  * Each exact number has just one of these forms. */
-enum { TAG_INTEGER = 1, TAG_CONSTANT = 2, TAG_FRACTION = 4, TAG_MASK = 7, TAG_BITS = 3 };
+enum {
+    TAG_INTEGER = 1,
+    TAG_CONSTANT = 2,
+    TAG_FRACTION = 4,
+    TAG_REAL = 6,
+    TAG_MASK = 7,
+    TAG_BITS = 3
+};
 enum { SMALL_NUMERATOR_MAX = INT32_MAX, SMALL_DENOMINATOR_MAX = (1 << 29) - 1 };
 #define IMMEDIATE_NONE ((Value *)(0 << TAG_BITS | TAG_CONSTANT))
 #define IMMEDIATE_FALSE ((Value *)(1 << TAG_BITS | TAG_CONSTANT))
@@ -92,7 +102,7 @@ typedef struct {
     Symbol name;
     const struct Node *definition;
     struct Unit *unit;
-    GPtrArray *overloads; /* Overload, for builtins; else NULL */
+    struct Overload *overloads; /* the first, for builtins; else NULL */
     size_t n_captured;
     Value *captured[]; /* NULL for a variable that had no value */
 } FunctionValue;
@@ -120,15 +130,23 @@ static inline long small_integer(const Value *value) {
     return (intptr_t)value >> 1;
 }
 
+static inline bool is_small_real(const Value *value) {
+    return ((uintptr_t)value & TAG_MASK) == TAG_REAL;
+}
+
 static inline bool is_exact(const Value *number) {
-    return !is_allocated(number) || !number->is_real;
+    return is_allocated(number) ? !number->is_real : !is_small_real(number);
+}
+
+/* A small integer or a small fraction. */
+static inline bool is_small_ratio(const Value *number) {
+    return !is_allocated(number) && !is_small_real(number);
 }
 
 typedef struct {
     long numerator, denominator;
 } Fraction;
 
-/* Of a small integer or a small fraction. */
 static inline Fraction small_fraction(const Value *value) {
     if (is_small_integer(value)) {
         return (Fraction){small_integer(value), 1};
@@ -138,6 +156,7 @@ static inline Fraction small_fraction(const Value *value) {
 
 /* The denominator is positive, and neither part is LONG_MIN. */
 Value *make_fraction(Fraction fraction);
+Value *make_reduced_fraction(Fraction fraction); /* which is in lowest terms */
 
 static inline ValueKind kind_of(const Value *value) {
     if (is_allocated(value)) {
@@ -152,6 +171,13 @@ static inline bool has_kind(const Value *value, ValueKind kind) {
     return is_allocated(value) && value->kind == kind;
 }
 
+static inline bool texts_are_equal(const Value *a, const Value *b) {
+    const TextValue *first = (const TextValue *)a;
+    const TextValue *second = (const TextValue *)b;
+    return first->length == second->length && first->text[0] == second->text[0] &&
+           (first->length <= 1 || memcmp(first->text, second->text, first->length) == 0);
+}
+
 static inline Value *make_integer(long integer) {
     if (integer < -SMALL_INTEGER_MAX || integer > SMALL_INTEGER_MAX) {
         return value_integer(integer);
@@ -163,7 +189,12 @@ static inline Value *make_truth(bool truth) {
     return truth ? IMMEDIATE_TRUE : IMMEDIATE_FALSE;
 }
 
-void *value_allocate(ValueKind kind, size_t size);
+static inline void *value_allocate(ValueKind kind, size_t size) {
+    Value *value = g_malloc(size);
+    *value = (Value){.references = 1, .kind = kind};
+    return value;
+}
+
 void value_destroy(Value *value);
 
 /* value_ref and value_unref, for the evaluator's inner loops. */
@@ -184,6 +215,39 @@ static inline void release(Value *value) {
 static inline void deepen(Value *container, const Value *part) {
     unsigned depth = is_allocated(part) ? part->depth + 1U : 1U;
     container->depth = MAX(container->depth, depth);
+}
+
+/* A small real is its double with the sign moved to the end, less this, shifted over the tag. */
+#define REAL_BIAS ((uint64_t)(1023 - 127) << 53)
+
+typedef union {
+    double real;
+    uint64_t bits;
+} DoubleBits;
+
+Value *allocate_real(double real);
+
+static inline Value *make_real(double real) {
+    uint64_t bits = (DoubleBits){.real = real}.bits;
+    uint64_t packed = (bits << 1 | bits >> 63) - REAL_BIAS;
+    return packed >> (64 - TAG_BITS) ? allocate_real(real)
+                                     : (Value *)(packed << TAG_BITS | TAG_REAL);
+}
+
+static inline double as_double(const Value *number) {
+    if (is_small_real(number)) {
+        uint64_t packed = ((uintptr_t)number >> TAG_BITS) + REAL_BIAS;
+        return (DoubleBits){.bits = packed >> 1 | packed << 63}.real;
+    }
+    if (is_small_integer(number)) {
+        return (double)small_integer(number);
+    }
+    if (is_allocated(number)) {
+        return number->is_real ? ((const RealValue *)number)->real
+                               : ratio_to_double(((const RatioValue *)number)->number.ratio);
+    }
+    Fraction fraction = small_fraction(number);
+    return (double)fraction.numerator / (double)fraction.denominator;
 }
 
 /* Takes the number's digits, and leaves it cleared. */
@@ -232,6 +296,7 @@ Value *table_row(const Value *table, size_t row);
 /* A list, or a table's rows as one that the table keeps. */
 const Value *sequence_for_search(const Value *sequence);
 
+void overloads_free(struct Overload *overload);
 void list_clear(ListValue *list);
 void bundle_clear(BundleValue *bundle);
 void table_value_clear(TableValue *table);

@@ -62,10 +62,17 @@ size_t text_value_length(const Value *value) {
     return text->n_graphemes;
 }
 
+/* Loops over letters would otherwise make and free one at every step. */
+static Value *ascii_letter(char letter) {
+    static Value *letters[128];
+    Value **known = &letters[(unsigned char)letter];
+    return retain(*known ? *known : (*known = value_text_sized(&letter, 1)));
+}
+
 Value *text_value_grapheme(const Value *value, size_t index) {
     TextValue *text = (TextValue *)value;
     if (text_value_length(value) == text->length) {
-        return value_text_sized(text->text + index, 1);
+        return ascii_letter(text->text[index]);
     }
     const char *start = text->text + text->last_byte;
     for (; text->last_index < index; text->last_index++) {
@@ -83,7 +90,7 @@ Value *text_value_grapheme(const Value *value, size_t index) {
 /* Only a combining mark or a Hangul vowel or final can compose with what precedes it. */
 static bool may_compose(const char *text) {
     enum { FIRST_JAMO = 0x1160, LAST_JAMO = 0x11FF };
-    gunichar first = *text & 0x80 ? g_utf8_get_char(text) : 0;
+    gunichar first = (unsigned char)*text >= FIRST_UNSTABLE_BYTE ? g_utf8_get_char(text) : 0;
     return first && (g_unichar_ismark(first) || (first >= FIRST_JAMO && first <= LAST_JAMO));
 }
 
@@ -115,4 +122,34 @@ Value *text_join(Value *left, const Value *right, GError **error) {
     }
     memcpy(joined->text + before, end->text, end->length + 1);
     return &joined->head;
+}
+
+Value *texts_join(const Value *texts, const Value *separator, GError **error) {
+    const ListValue *list = (const ListValue *)texts;
+    const TextValue *by = (const TextValue *)separator;
+    size_t length = 0;
+    bool composes = may_compose(by->text);
+    for (size_t i = 0; i < list->length; i++) {
+        const TextValue *item = (const TextValue *)list->items[i];
+        length += (i > 0 ? by->length : 0) + (size_t)item->length;
+        composes |= may_compose(item->text);
+    }
+    if (!text_check_length(length, error)) {
+        return NULL;
+    }
+    TextValue *joined = text_with_room(length);
+    char *end = joined->text;
+    for (size_t i = 0; i < list->length; i++) {
+        const TextValue *item = (const TextValue *)list->items[i];
+        for (size_t j = 0; i > 0 && j < by->length; j++) {
+            *end++ = by->text[j];
+        }
+        memcpy(end, item->text, item->length);
+        end += item->length;
+    }
+    if (!composes) {
+        return &joined->head;
+    }
+    g_autoptr(Value) raw = &joined->head;
+    return value_text_take(g_strdup(value_as_text(raw)));
 }

@@ -5,17 +5,11 @@
 
 #include "base/numeral.h"
 
-void *value_allocate(ValueKind kind, size_t size) {
-    Value *value = g_malloc(size);
-    *value = (Value){.references = 1, .kind = kind};
-    return value;
-}
-
 static void function_clear(FunctionValue *function) {
     for (size_t i = 0; i < function->n_captured; i++) {
         release(function->captured[i]);
     }
-    g_clear_pointer(&function->overloads, g_ptr_array_unref);
+    overloads_free(function->overloads);
 }
 
 void value_destroy(Value *value) {
@@ -121,9 +115,15 @@ Value *value_number_take(Number *number) {
 
 Value *make_fraction(Fraction fraction) {
     mp_limb_t size = labs(fraction.numerator);
-    long divisor =
-        size == 0 ? fraction.denominator : (long)mpn_gcd_1(&size, 1, fraction.denominator);
-    fraction = (Fraction){fraction.numerator / divisor, fraction.denominator / divisor};
+    long divisor = size == 0   ? fraction.denominator
+                   : size == 1 ? 1
+                               : (long)mpn_gcd_1(&size, 1, fraction.denominator);
+    return make_reduced_fraction(
+        divisor == 1 ? fraction
+                     : (Fraction){fraction.numerator / divisor, fraction.denominator / divisor});
+}
+
+Value *make_reduced_fraction(Fraction fraction) {
     Value *small = pack(fraction);
     if (small) {
         return small;
@@ -153,6 +153,10 @@ Value *value_ratio(mpq_srcptr ratio) {
 }
 
 Value *value_real(double real) {
+    return make_real(real);
+}
+
+Value *allocate_real(double real) {
     RealValue *value = value_allocate(VALUE_NUMBER, sizeof *value);
     value->head.is_real = true;
     value->real = real;
@@ -166,7 +170,7 @@ Value *value_number(const Number *number) {
 const Number *view_number(NumberView *storage, const Value *value) {
     if (!is_exact(value)) {
         storage->number.is_exact = false;
-        storage->number.real = ((const RealValue *)value)->real;
+        storage->number.real = as_double(value);
         return &storage->number;
     }
     if (is_allocated(value)) {
@@ -188,12 +192,7 @@ void value_get_number(Number *result, const Value *value) {
 }
 
 double value_as_double(const Value *value) {
-    if (is_allocated(value)) {
-        return value->is_real ? ((const RealValue *)value)->real
-                              : ratio_to_double(((const RatioValue *)value)->number.ratio);
-    }
-    Fraction fraction = small_fraction(value);
-    return (double)fraction.numerator / (double)fraction.denominator;
+    return as_double(value);
 }
 
 bool value_is_exact(const Value *number) {
@@ -205,14 +204,14 @@ bool value_is_infinite(const Value *number) {
 }
 
 bool value_is_square(const Value *number) {
-    if (!is_allocated(number)) {
+    if (is_small_ratio(number)) {
         Fraction fraction = small_fraction(number);
         mp_limb_t parts[] = {fraction.numerator, fraction.denominator};
         return fraction.numerator == 0 ||
-               (fraction.numerator > 0 && mpn_perfect_square_p(&parts[1], 1) &&
+               (fraction.numerator > 0 && (parts[1] == 1 || mpn_perfect_square_p(&parts[1], 1)) &&
                 mpn_perfect_square_p(&parts[0], 1));
     }
-    if (number->is_real) {
+    if (!is_exact(number)) {
         return false;
     }
     mpq_srcptr ratio = ((const RatioValue *)number)->number.ratio;

@@ -96,6 +96,9 @@ PlaceSearch list_search_key(const Value *list, KeyFunction key_of, Symbol key);
 /* Fails if a number is sought among texts alone, or a text among numbers alone. */
 bool list_check_search(const Value *list, const Value *wanted, GError **error);
 
+/* A list of texts as one, with the separator between them. */
+Value *texts_join(const Value *texts, const Value *separator, GError **error);
+
 /* These fail if a value of that size would be past its limit. */
 bool list_check_length(size_t length, GError **error);
 bool text_check_length(size_t bytes, GError **error);

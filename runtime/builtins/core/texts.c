@@ -11,6 +11,9 @@ static inline bool is_blank(const char *character) {
 
 /* The first place from `text` on where the character is, or is not, a blank. */
 static const char *skip_while(const char *text, bool blank) {
+    while (!blank && *text > ' ' && !(*text & 0x80)) {
+        text++;
+    }
     while (*text && is_blank(text) == blank) {
         text = *text & 0x80 ? g_utf8_next_char(text) : text + 1;
     }
@@ -53,28 +56,40 @@ static bool append_as_text(GString *out, const Value *value, Interp *interp, GEr
     return doc;
 }
 
-static Value *join(const Call *call, GError **error) {
+/* The list with each item as a text. */
+static Value *items_as_texts(const Call *call, GError **error) {
     const Value *items = call->args[0];
-    const char *by = call_text(call, 1);
-
+    size_t count = sequence_length(items);
+    size_t n_texts = 0;
+    while (n_texts < count && value_kind(list_item(items, n_texts)) == VALUE_TEXT) {
+        n_texts++;
+    }
+    if (n_texts == count) {
+        return value_ref(items);
+    }
+    g_autoptr(Value) texts = value_list(count);
     g_autoptr(GString) out = g_string_new(NULL);
-    for (size_t i = 0, count = sequence_length(items); i < count; i++) {
-        for (const char *c = by; i > 0 && *c; c++) {
-            g_string_append_c(out, *c);
-        }
-        if (!append_as_text(out, list_item(items, i), call->interp, error) ||
-            !text_check_length(out->len, error)) {
+    for (size_t i = 0, size = 0; i < count; i++) {
+        if (!append_as_text(g_string_truncate(out, 0), list_item(items, i), call->interp, error) ||
+            !text_check_length(size += out->len, error)) {
             return NULL;
         }
+        list_append(texts, value_text_sized(out->str, out->len));
     }
-    return value_text_take(g_string_free(g_steal_pointer(&out), FALSE));
+    return g_steal_pointer(&texts);
+}
+
+static Value *join(const Call *call, GError **error) {
+    g_autoptr(Value) texts = items_as_texts(call, error);
+    return texts ? texts_join(texts, call->args[1], error) : NULL;
 }
 
 static Value *to_text(const Call *call, GError **error) {
     long integer = 0;
     if (value_is_none(call->args[1]) && value_get_integer(&integer, call->args[0])) {
         char digits[NUMERAL_LONG_SIZE];
-        return value_text(numeral_of_long(digits, integer));
+        const char *numeral = numeral_of_long(digits, integer);
+        return value_text_sized(numeral, digits + NUMERAL_LONG_SIZE - 1 - numeral);
     }
     g_autoptr(GString) out = g_string_new(NULL);
     if (value_is_none(call->args[1])) {
@@ -122,22 +137,25 @@ static Value *trim(const Call *call, G_GNUC_UNUSED GError **error) {
 }
 
 /* GLib's Unicode functions consult the locale on every call, which a short ASCII word need not. */
-static Value *change_case(const char *text, char (*of_ascii)(char),
+static Value *change_case(const char *text, char from, char to,
                           char *(*of_unicode)(const char *, gssize)) {
+    enum { LETTERS = 26 };
     char changed[64];
     size_t length = 0;
     for (; length < sizeof changed && text[length] && !(text[length] & 0x80); length++) {
-        changed[length] = of_ascii(text[length]);
+        char letter = text[length];
+        changed[length] =
+            (char)(letter >= from && letter < from + LETTERS ? letter - from + to : letter);
     }
     return text[length] ? value_text_take(of_unicode(text, -1)) : value_text_sized(changed, length);
 }
 
 static Value *lower(const Call *call, G_GNUC_UNUSED GError **error) {
-    return change_case(call_text(call, 0), g_ascii_tolower, g_utf8_strdown);
+    return change_case(call_text(call, 0), 'A', 'a', g_utf8_strdown);
 }
 
 static Value *upper(const Call *call, G_GNUC_UNUSED GError **error) {
-    return change_case(call_text(call, 0), g_ascii_toupper, g_utf8_strup);
+    return change_case(call_text(call, 0), 'a', 'A', g_utf8_strup);
 }
 
 #define A_TEXT REQUIRED("s", TAKES_TEXT)
