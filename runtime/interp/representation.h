@@ -1,6 +1,7 @@
 /* How values are laid out. For the interpreter alone: everything else uses value.h. */
 #pragma once
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "interp/object.h"
@@ -190,7 +191,8 @@ static inline Value *make_truth(bool truth) {
 }
 
 static inline void *value_allocate(ValueKind kind, size_t size) {
-    Value *value = g_malloc(size);
+    Value *value = malloc(size); /* which g_malloc calls, and reports the failure of */
+    value = value ? value : g_malloc(size);
     *value = (Value){.references = 1, .kind = kind};
     return value;
 }

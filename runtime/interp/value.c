@@ -38,7 +38,7 @@ void value_destroy(Value *value) {
     default:
         break;
     }
-    g_free(value);
+    free(value);
 }
 
 ValueKind value_kind(const Value *value) {

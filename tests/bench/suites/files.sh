@@ -35,8 +35,8 @@ for n in 20000 200000; do
     make_files $n
     "$proportio" --quiet "$suites/files/convert.ot" "$PWD" $n
 done
-for job in read read_xlsx read_tableaux read_praat read_am read_arff exemplars words \
-    save_csv save_xlsx save_otsoft save_praat save_arff; do
+for job in read read_xlsx read_tableaux read_praat read_grammar tableaux read_am read_arff \
+    exemplars words save_csv save_xlsx save_otsoft save_praat save_arff; do
     growth "$job" 20000 "$proportio" "$suites/files/jobs.ot" "$PWD" $job
 done
 growth read_ranking 100 "$proportio" "$suites/files/apriori.ot" "$PWD"

@@ -1,6 +1,7 @@
 # The interpreter's own work, beside CPython on the same tasks.
 python=
-have python3 && python=$(python3 -c 'import sys; print(sys.executable)')
+# Debian's is built with profile feedback, and is a quarter faster than a plain build.
+have /usr/bin/python3 && python=/usr/bin/python3
 
 for pair in comprehension:1000000 loop:1000000 calls:1000000 inexact:1000000 bundles:1000000 \
     grow:1000000 text:1000000 sort:100000 unique:100000 members:100000 lookup:100000 \
@@ -14,4 +15,8 @@ for pair in comprehension:1000000 loop:1000000 calls:1000000 inexact:1000000 bun
             "$proportio" "$suites/interpreter/tasks.ot" "$task" "$size"
     fi
     growth "$task" 100000 "$proportio" "$suites/interpreter/tasks.ot" "$task"
+done
+
+for task in numbers summaries product shuffle position trim; do
+    growth "$task" 100000 "$proportio" "$suites/interpreter/growth.ot" "$task"
 done

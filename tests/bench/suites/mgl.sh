@@ -14,7 +14,7 @@ if have "$data/data/english/verbs.tsv"; then
 fi
 
 for task in mgl impugnment leave-one-out infixes rules covers supporters variegation confidence \
-    advantage; do
+    advantage compare_frequencies; do
     growth "$task" 4000 "$proportio" "$suites/mgl/growth.ot" "$task"
 done
 for task in predictability predicted_errors; do

@@ -15,7 +15,7 @@ report "gen_forms, about a million candidates" "$proportio" -e \
     'show length(gen_forms("patakalimun", delete: 2, insert: 4, epenthetic: "ʔ ə"))'
 
 for task in parse natural_class describe_class similarity distance alignment syllables slots \
-    change realize solve matches long_text classes replace rewrite gcm faithfulness ban; do
+    change realize solve matches long_text classes replace rewrite gcm faithfulness ban correspondence; do
     growth "$task" 10000 "$proportio" "$suites/segments/growth.ot" "$task"
 done
 for task in segments extend gen_forms textbook; do

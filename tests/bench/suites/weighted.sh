@@ -28,6 +28,7 @@ on_tableaux() {
 on_tableaux "reading alone" varying 'length(ts)' 1000
 on_tableaux "harmonic" categorical 'harmonic(ts)' 1000
 on_tableaux "maxent" varying 'maxent(ts, sigma: 10)' 1000
+on_tableaux "aic and bic" varying '{f(maxent(ts, sigma: 10)) for f in {aic, bic}}' 1000
 on_tableaux "maxent with infinite weights" categorical 'maxent(ts)' 1000
 on_tableaux "maxent with hidden structure" hidden 'maxent(ts, sigma: 10)' 1000
 on_tableaux "gla, 100 n data" varying 'gla(ts, data: 100 * length(ts))' 1000
