@@ -149,10 +149,37 @@ static Doc *describe(const Value *value, bool is_brief, Interp *interp, GError *
     }
 }
 
+/* What is left of the allowance after the value's parts, or less than 0. A list that holds another
+ * twice, and so on, takes little room and yet has more parts than any document could. */
+static long spend_on_parts(const Value *value, long allowance) {
+    if (has_kind(value, VALUE_LIST)) {
+        const ListValue *list = (const ListValue *)value;
+        allowance -= (long)list->length;
+        for (size_t i = 0; value->depth > 1 && allowance >= 0 && i < list->length; i++) {
+            allowance = spend_on_parts(list->items[i], allowance);
+        }
+    } else if (has_kind(value, VALUE_BUNDLE)) {
+        for (size_t i = 0; allowance >= 0 && i < bundle_size(value); i++) {
+            allowance = spend_on_parts(bundle_field(value, i), allowance - 1);
+        }
+    } else if (has_kind(value, VALUE_TABLE)) {
+        for (size_t i = 0; allowance >= 0 && i < table_width(value); i++) {
+            allowance = spend_on_parts(table_column(value, i), allowance);
+        }
+    }
+    return allowance;
+}
+
+static bool check_size(const Value *value, GError **error) {
+    return spend_on_parts(value, TABLE_CELL_LIMIT) >= 0 ||
+           REFUSE(error, "this value has too many parts to write out, past the limit of %d million",
+                  TABLE_CELL_LIMIT / 1000000);
+}
+
 Doc *value_to_document(const Value *value, Interp *interp, GError **error) {
-    return describe(value, false, interp, error);
+    return check_size(value, error) ? describe(value, false, interp, error) : NULL;
 }
 
 Doc *value_to_brief_document(const Value *value, Interp *interp, GError **error) {
-    return describe(value, true, interp, error);
+    return check_size(value, error) ? describe(value, true, interp, error) : NULL;
 }
