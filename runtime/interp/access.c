@@ -13,6 +13,12 @@ static void *data_of(const Value *object) {
     return ((const ObjectValue *)object)->data;
 }
 
+void suggest_listing(GError **error, const Value *value) {
+    if (type_of(value)->how_listed) {
+        error_append(error, "; %s", type_of(value)->how_listed);
+    }
+}
+
 static Value *field_of_each(const Value *list, Symbol name, Interp *interp, GError **error) {
     size_t length = sequence_length(list);
     if (length > 0 && has_kind(list_item(list, 0), VALUE_BUNDLE)) {
@@ -58,7 +64,9 @@ Value *value_field(const Value *value, Symbol name, Interp *interp, GError **err
         if (type->field) {
             return field_of_object((ObjectValue *)value, name, interp, error);
         }
-        return FAIL_NULL(error, "%s has no field \"%s\"", value_kind_name(value), name);
+        error_set(error, ERROR_INPUT, "%s has no field \"%s\"", value_kind_name(value), name);
+        suggest_listing(error, value);
+        return NULL;
     }
 }
 
@@ -175,8 +183,10 @@ Value *value_index(const Value *value, const Value *index, Interp *interp, GErro
         return value_field(value, key_of(index), interp, error);
     }
     if (!is_text && !value_is_sequence(value)) {
-        return FAIL_NULL(error, "%s cannot be indexed by %s", value_kind_name(value),
-                         value_kind_name(index));
+        error_set(error, ERROR_INPUT, "%s cannot be indexed by %s", value_kind_name(value),
+                  value_kind_name(index));
+        suggest_listing(error, value);
+        return NULL;
     }
     if (has_kind(index, VALUE_LIST)) {
         return pick_several(value, index, error);

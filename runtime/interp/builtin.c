@@ -138,6 +138,23 @@ static void append_alternatives(GError **error, const char *const *names, size_t
     }
 }
 
+static void advise_on_kind(GError **error, const Builtin *builtin, size_t index,
+                           const Value *value) {
+    const Parameter *parameter = &builtin->parameters[index];
+    if (index == 0 && builtin->help && has_kind(value, VALUE_LIST) && sequence_length(value) > 0 &&
+        parameter_takes(parameter, list_item(value, 0))) {
+        error_append(error, "; for each item, write {%s(x%s) for x in xs}", builtin->name,
+                     builtin->parameters[1].name && !builtin->parameters[1].fallback &&
+                             !builtin->parameters[1].choices
+                         ? ", …"
+                         : "");
+    } else if (parameter->takes & (TAKES_SEQUENCE | TAKES_ROWS)) {
+        suggest_listing(error, value);
+    } else if (parameter->type && parameter->type->how_made) {
+        error_append(error, "; %s", parameter->type->how_made);
+    }
+}
+
 static bool report_kind(const Builtin *builtin, size_t index, const GPtrArray *kinds,
                         const Value *value, GError **error) {
     if (builtin->help) {
@@ -150,6 +167,7 @@ static bool report_kind(const Builtin *builtin, size_t index, const GPtrArray *k
     if (kind_of(value) != VALUE_NUMBER || !(builtin->parameters[index].takes & TAKES_COUNT)) {
         error_append(error, ", not %s", value_kind_name(value));
     }
+    advise_on_kind(error, builtin, index, value);
     return false;
 }
 

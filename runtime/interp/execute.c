@@ -167,13 +167,14 @@ static Flow execute_for(Frame *frame, const Node *loop) {
     }
     bool is_text = has_kind(items, VALUE_TEXT);
     if (!is_text && !value_is_sequence(items)) {
-        return flow_from(
-            frame, loop->children[1],
-            FAIL(frame->error, "for goes through a list, a table or a text, but this is %s%s",
-                 value_kind_name(items),
-                 has_kind(items, VALUE_BUNDLE) ? "; fields(b) lists a bundle's names" : ""));
+        error_set(frame->error, ERROR_INPUT,
+                  "for goes through a list, a table or a text, but this is %s%s",
+                  value_kind_name(items),
+                  has_kind(items, VALUE_BUNDLE) ? "; fields(b) lists a bundle's names" : "");
+        suggest_listing(frame->error, items);
+        return flow_from(frame, loop->children[1], false);
     }
-    size_t length = is_text ? text_value_length(items) : sequence_length(items);
+    size_t length = value_length(items);
     Flow flow = FLOW_ON;
     for (size_t i = 0; flow == FLOW_ON && i < length; i++) {
         flow = execute_pass(frame, loop,

@@ -18,6 +18,9 @@ struct ObjectType {
     const char *name; /* with its article: "a tableau" */
     void (*free)(void *self);
 
+    /* Advice for one who gives something else in its place, or who takes it for a list. */
+    const char *how_made, *how_listed;
+
     Doc *(*to_document)(void *self, Interp *interp, GError **error);
 
     /* One line's worth, for a cell, a field or a message. By default the whole document. */

@@ -29,3 +29,6 @@ size_t value_length(const Value *value);
 
 /* sequence_select, for a text as well. */
 Value *value_select(const Value *value, const size_t *places, size_t count, GError **error);
+
+/* If the value is an object that was taken for a list, adds to the error how to get one. */
+void suggest_listing(GError **error, const Value *value);

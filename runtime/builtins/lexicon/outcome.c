@@ -125,6 +125,8 @@ static GPtrArray *outcome_field_names(const void *self) {
 
 const ObjectType outcome_type = {
     .name = "an outcome function",
+    .how_made = "exemplars(table) makes one",
+    .how_listed = "entries(o) is a table",
     .free = (GDestroyNotify)outcome_function_unref,
     .to_document = outcome_to_document,
     .to_brief_document = outcome_to_brief_document,

@@ -56,6 +56,7 @@ static Value *field(void *self, Symbol name, Interp *interp G_GNUC_UNUSED, GErro
 
 const ObjectType distribution_type = {
     .name = "a distribution",
+    .how_listed = "d.outcome and d.probability are lists",
     .free = free_distribution,
     .to_document = full_document,
     .to_brief_document = brief_document,

@@ -54,6 +54,8 @@ static Value *call_model(void *self, const Call *call, GError **error) {
 
 const ObjectType model_type = {
     .name = "a model",
+    .how_made = "one is made from an outcome function, as in aml(o)",
+    .how_listed = "evaluate(m) tests it, and m(target) asks it",
     .free = free_model,
     .to_document = model_document,
     .to_brief_document = brief_document,

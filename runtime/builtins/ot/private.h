@@ -6,6 +6,7 @@
 
 extern const Builtin constraint_builtins[];
 extern const Builtin ranking_builtins[];
+extern const Builtin strata_builtins[];
 extern const Builtin tableau_builtins[];
 extern const Builtin probability_builtins[];
 extern const Builtin inspection_builtins[];
@@ -22,6 +23,9 @@ bool call_constraint_kind(ConstraintKind *kind, const Call *call, size_t index, 
 /* A constraint that calls a function of the script on each word. */
 Constraint *constraint_from_function(Interp *interp, Symbol name, ConstraintKind kind,
                                      const Value *function);
+
+/* Ranking conditions that have no disjunction are the ranking that they state. */
+const Grammar *grammar_simplest(const Grammar *grammar);
 
 /* Either may be NULL. */
 bool grammars_equal(const void *self, const void *other);

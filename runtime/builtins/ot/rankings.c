@@ -7,8 +7,7 @@ Value *value_grammar(Grammar *grammar) {
     return grammar ? value_object(&grammar_type, grammar) : NULL;
 }
 
-/* Ranking conditions that have no disjunction are the ranking that they state. */
-static const Grammar *simplest(const Grammar *grammar) {
+const Grammar *grammar_simplest(const Grammar *grammar) {
     const ErcSet *disjunctions = grammar ? conditions_disjunctions(grammar) : NULL;
     return disjunctions && disjunctions->count == 0 ? ranking_as_grammar(conditions_order(grammar))
                                                     : grammar;
@@ -25,13 +24,15 @@ static Doc *grammar_to_phrase(void *self, G_GNUC_UNUSED Interp *interp,
 }
 
 bool grammars_equal(const void *self, const void *other) {
-    const Ranking *a = grammar_as_ranking(simplest(self)), *b = grammar_as_ranking(simplest(other));
+    const Ranking *a = grammar_as_ranking(grammar_simplest(self)),
+                  *b = grammar_as_ranking(grammar_simplest(other));
     return self == other || (a && b && ranking_equal(a, b)) ||
            (self && other && conditions_equal(self, other));
 }
 
 const ObjectType grammar_type = {
     .name = "a grammar",
+    .how_listed = "strata, dominations or weights lists what it says",
     .free = (GDestroyNotify)grammar_unref,
     .to_document = grammar_to_document,
     .to_brief_document = grammar_to_phrase,
@@ -116,7 +117,7 @@ static void absorb_ranking(Draft *draft, GArray *members, const Ranking *ranking
 
 static bool gather_members(Draft *draft, GArray *members, const Value *value, GError **error) {
     const Constraint *constraint = value_as_object(value, &constraint_type);
-    const Grammar *grammar = simplest(value_as_object(value, &grammar_type));
+    const Grammar *grammar = grammar_simplest(value_as_object(value, &grammar_type));
     if (constraint || value_kind(value) == VALUE_TEXT) {
         size_t place = mention(draft, constraint_name_from_value(value, error),
                                constraint ? constraint->column.copies : NULL, constraint != NULL);
@@ -154,7 +155,7 @@ static Ranking *finish(const Draft *draft, GError **error) {
 }
 
 Ranking *ranking_from_value(const Value *value, GError **error) {
-    const Grammar *grammar = simplest(value_as_object(value, &grammar_type));
+    const Grammar *grammar = grammar_simplest(value_as_object(value, &grammar_type));
     if (grammar_as_ranking(grammar)) {
         return (Ranking *)grammar_ref(grammar);
     }
@@ -273,7 +274,7 @@ static Value *under(const Call *call, GError **error) {
     if (!selves) {
         return NULL;
     }
-    const Grammar *given = simplest(value_as_object(call->args[1], &grammar_type));
+    const Grammar *given = grammar_simplest(value_as_object(call->args[1], &grammar_type));
     g_autoptr(Grammar) grammar = given ? grammar_ref(given) : NULL;
     if (!given && !value_is_none(call->args[1]) &&
         !(grammar = (Grammar *)ranking_from_value(call->args[1], error))) {

@@ -384,6 +384,7 @@ static Value *tableau_field(void *data, Symbol name, G_GNUC_UNUSED Interp *inter
 
 const ObjectType tableau_type = {
     .name = "a tableau",
+    .how_listed = "candidates(t) and constraints(t) are lists",
     .free = tableau_value_free,
     .to_document = tableau_value_to_document,
     .to_brief_document = tableau_value_to_brief,

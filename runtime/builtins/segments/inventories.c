@@ -93,6 +93,8 @@ static bool inventories_equal(const void *self, const void *other) {
 
 const ObjectType inventory_type = {
     .name = "an inventory of segments",
+    .how_made = "segments(table) makes one",
+    .how_listed = "fields(S) lists the segments",
     .free = free_inventory,
     .to_document = inventory_to_document,
     .to_brief_document = inventory_to_brief_document,

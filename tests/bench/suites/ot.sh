@@ -55,7 +55,7 @@ growth "analogy, with every constraint ranked, by words" 5000 \
 growth "gen, tableau, winners, candidates, marks and differences, by candidates" 10000 \
     "$proportio" "$scripts/wide.ot"
 growth "distribution and constraints of a list, by tableaux" 300 "$proportio" "$scripts/many.ot" "$PWD"
-growth "make_constraint, both, chain and under, by constraints" 500 "$proportio" "$scripts/long.ot"
+growth "make_constraint, both, chain, under, strata and dominations, by constraints" 500 "$proportio" "$scripts/long.ot"
 growth "distribution by sampling, by trials" 20000 "$proportio" "$scripts/sample.ot"
 generate tableaux 100 30 100 33 >tableaux100.txt
 scaling "a list of 100 tableaux, 30 x 100" "$proportio" "$scripts/many.ot" "$PWD" 100
