@@ -11,6 +11,7 @@
 #include "builtins/library.h"
 #include "cli/console.h"
 #include "cli/repl.h"
+#include "parser/parser.h"
 
 enum { STATUS_HOLDS, STATUS_FAILED, STATUS_ERROR };
 
@@ -100,11 +101,27 @@ static Source *read_script(const Options *options, ScriptKind *kind, GError **er
     return text ? source_new(name, text, false) : NULL;
 }
 
+/* A file of data, or a misspelt command, where a script belongs. */
+static void suggest_commands(const Options *options, const Source *source, GError **error) {
+    static const char *const data[] = {"csv", "tsv", "txt", "xlsx", "arff", "otgrammar", NULL};
+    const char *name = options->code || options->command ? NULL : options->arguments[0];
+    g_autofree char *extension = name ? file_extension(name) : NULL;
+    if (!name || !(g_strv_contains(data, extension) || (!source && !*extension))) {
+        return;
+    }
+    g_autoptr(Program) program = source ? parse_program(source, NULL) : NULL;
+    if (!program) {
+        error_append(error, "; the first argument is a script, or the command report, classify or "
+                            "wug (see --help)");
+    }
+}
+
 static int run_script(Interp *interp, Console *console, const Options *options, GError **error) {
     ScriptKind kind = SCRIPT_FILE;
     g_autoptr(Source) source = read_script(options, &kind, error);
     if (!source || !interp_execute(interp, source, kind, error) ||
         !console_sum_up(console, interp_verdicts(interp), interp_run(interp), error)) {
+        suggest_commands(options, source, error);
         return STATUS_ERROR;
     }
     Verdicts verdicts = interp_verdicts(interp);
