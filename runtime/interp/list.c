@@ -191,7 +191,7 @@ size_t list_find_next(const Value *list, size_t place) {
 PlaceSearch list_search_key(const Value *list, KeyFunction key_of, Symbol key) {
     ListValue *self = (ListValue *)list;
     struct ListIndex *index = self->index = self->index ? self->index : g_new0(struct ListIndex, 1);
-    if (index->key_of != key_of) {
+    if (!index->keys || index->key_of != key_of) {
         concordance_free(index->keys);
         index->keys = concordance_new();
         index->key_of = key_of;
