@@ -77,11 +77,36 @@ void number_subtract(Number *result, const Number *a, const Number *b) {
     }
 }
 
+static bool is_past_doubles(const Number *number) {
+    return number->is_exact && mpq_sgn(number->ratio) != 0 &&
+           !isnormal(ratio_to_double(number->ratio));
+}
+
+static bool is_finite_and_not_zero(const Number *number) {
+    return number_sign(number) != 0 && (number->is_exact || isfinite(number->real));
+}
+
+/* One factor is inexact. The other may be too large or small for a double although the result is
+ * not, as with exp(700) / 10^400. */
+static double scale_real(const Number *a, const Number *b, bool divides) {
+    if (!(is_past_doubles(a) || is_past_doubles(b)) || !is_finite_and_not_zero(a) ||
+        !is_finite_and_not_zero(b)) {
+        return divides ? number_to_double(a) / number_to_double(b)
+                       : number_to_double(a) * number_to_double(b);
+    }
+    g_auto(Ratio) real;
+    mpq_init(real);
+    mpq_set_d(real, a->is_exact ? b->real : a->real);
+    (divides ? mpq_div : mpq_mul)(real, a->is_exact ? a->ratio : real,
+                                  b->is_exact ? b->ratio : real);
+    return ratio_to_double(real);
+}
+
 void number_multiply(Number *result, const Number *a, const Number *b) {
     if (a->is_exact && b->is_exact) {
         mpq_mul(number_ratio(result), a->ratio, b->ratio);
     } else {
-        number_set_real(result, number_to_double(a) * number_to_double(b));
+        number_set_real(result, scale_real(a, b, false));
     }
 }
 
@@ -89,7 +114,7 @@ void number_divide(Number *result, const Number *a, const Number *b) {
     if (a->is_exact && b->is_exact) {
         mpq_div(number_ratio(result), a->ratio, b->ratio);
     } else {
-        number_set_real(result, number_to_double(a) / number_to_double(b));
+        number_set_real(result, scale_real(a, b, true));
     }
 }
 
@@ -144,10 +169,9 @@ bool number_power(Number *result, const Number *base, const Number *exponent, GE
     }
     double real = number_to_double(base);
     double power = number_to_double(exponent);
-    bool is_past_doubles = base->is_exact && number_sign(base) > 0 && !isnormal(real);
+    bool needs_log = is_past_doubles(base) && number_sign(base) > 0;
     bool is_finite = (base->is_exact || isfinite(real)) && (exponent->is_exact || isfinite(power));
-    number_set_real(result,
-                    is_past_doubles ? exp(power * ratio_log(base->ratio)) : pow(real, power));
+    number_set_real(result, needs_log ? exp(power * ratio_log(base->ratio)) : pow(real, power));
     return !is_finite || number_check_overflow(result, error);
 }
 

@@ -67,9 +67,9 @@ static Value *compute_quickly(Operator operation, const Value *left, const Value
     if (is_small_ratio(left) && is_small_ratio(right)) {
         return compute_small(operation, small_fraction(left), small_fraction(right));
     }
-    return is_exact(left) && is_exact(right)
-               ? NULL
-               : compute_inexact(operation, as_double(left), as_double(right));
+    bool has_large_ratio =
+        (is_allocated(left) && is_exact(left)) || (is_allocated(right) && is_exact(right));
+    return has_large_ratio ? NULL : compute_inexact(operation, as_double(left), as_double(right));
 }
 
 G_GNUC_NO_INLINE static Value *operate_on_numbers(Operator operation, const Value *left,
