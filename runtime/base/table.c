@@ -4,23 +4,31 @@
 
 #include "base/numeral.h"
 
+/* An index of every cell, or of every row's line, would outweigh the text of short cells. */
+enum { CELLS_PER_START = 4 };
+
+/* From this row on, the rows are on consecutive lines. */
+typedef struct {
+    uint32_t row, line;
+} LineRun;
+
 struct Table {
     char *origin;
     Symbol *names;
-    size_t n_columns;
-    GString *text;  /* the cells, each ended by a NUL; an empty one is the NUL at 0 */
-    GArray *starts; /* uint32_t: each cell's place in the text, row by row */
-    GArray *lines;  /* uint32_t: each row's line */
+    size_t n_columns, n_rows, n_cells;
+    GString *text;  /* the cells row by row, each ended by a NUL */
+    GArray *starts; /* uint32_t: the place in the text of every fourth cell */
+    GArray *lines;  /* LineRun */
 };
 
 Table *table_new(const char *origin, const Symbol *columns, size_t n_columns) {
-    Table *table = g_atomic_rc_box_new(Table);
+    Table *table = g_atomic_rc_box_new0(Table);
     table->origin = g_strdup(origin);
     table->names = g_memdup2(columns, n_columns * sizeof *columns);
     table->n_columns = n_columns;
-    table->text = g_string_new_len("", 1);
-    table->starts = g_array_new(FALSE, TRUE, sizeof(uint32_t));
-    table->lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    table->text = g_string_new(NULL);
+    table->starts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    table->lines = g_array_new(FALSE, FALSE, sizeof(LineRun));
     return table;
 }
 
@@ -42,31 +50,41 @@ void table_unref(Table *table) {
 }
 
 void table_reserve(Table *table, size_t n_rows, size_t text_size) {
-    g_string_truncate(g_string_set_size(table->text, 1 + text_size), 1);
+    g_string_truncate(g_string_set_size(table->text, text_size), 0);
     g_array_unref(table->starts);
-    g_array_unref(table->lines);
-    table->starts = g_array_sized_new(FALSE, TRUE, sizeof(uint32_t), n_rows * table->n_columns);
-    table->lines = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), n_rows);
+    table->starts = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t),
+                                      n_rows * table->n_columns / CELLS_PER_START + 1);
 }
 
 void table_add_cell(Table *table, const char *text, size_t length) {
-    uint32_t start = 0;
-    if (length > 0) {
-        start = table->text->len;
-        g_string_append_len(table->text, text, length);
-        g_string_append_c(table->text, '\0');
+    if (table->n_cells++ % CELLS_PER_START == 0) {
+        uint32_t start = table->text->len;
+        g_array_append_val(table->starts, start);
     }
-    g_array_append_val(table->starts, start);
+    g_string_append_len(table->text, text, length);
+    g_string_append_c(table->text, '\0');
+}
+
+static size_t row_line(const Table *table, size_t row) {
+    const LineRun *run = &g_array_index(table->lines, LineRun, table->lines->len - 1);
+    while (run->row > row) {
+        run--;
+    }
+    return run->line + (row - run->row);
 }
 
 void table_end_row(Table *table, size_t line) {
-    uint32_t number = line;
-    g_array_append_val(table->lines, number);
-    g_array_set_size(table->starts, table->lines->len * table->n_columns);
+    if (table->n_rows == 0 || row_line(table, table->n_rows) != line) {
+        g_array_append_vals(table->lines, &(LineRun){table->n_rows, line}, 1);
+    }
+    table->n_rows++;
+    while (table->n_cells < table->n_rows * table->n_columns) {
+        table_add_cell(table, "", 0);
+    }
 }
 
 size_t table_rows(const Table *table) {
-    return table->lines->len;
+    return table->n_rows;
 }
 
 size_t table_columns(const Table *table) {
@@ -78,8 +96,13 @@ Symbol table_column_name(const Table *table, size_t column) {
 }
 
 const char *table_cell(const Table *table, size_t row, size_t column) {
-    return table->text->str +
-           g_array_index(table->starts, uint32_t, row * table->n_columns + column);
+    size_t index = row * table->n_columns + column;
+    const char *cell =
+        table->text->str + g_array_index(table->starts, uint32_t, index / CELLS_PER_START);
+    for (size_t skipped = 0; skipped < index % CELLS_PER_START; skipped++) {
+        cell += strlen(cell) + 1;
+    }
+    return cell;
 }
 
 static bool is_truth(const char *cell) {
@@ -109,8 +132,8 @@ size_t table_find_column(const Table *table, const char *name) {
 
 void table_locate_error(GError **error, const Table *table, size_t row, size_t column) {
     if (table->origin) {
-        g_prefix_error(error, "%s:%u: column \"%s\": ", table->origin,
-                       g_array_index(table->lines, uint32_t, row), table->names[column]);
+        g_prefix_error(error, "%s:%zu: column \"%s\": ", table->origin, row_line(table, row),
+                       table->names[column]);
     } else {
         g_prefix_error(error, "row %zu, column \"%s\": ", row + 1, table->names[column]);
     }

@@ -24,11 +24,16 @@ if have Rscript && measure Rscript -e 'x <- read.csv("1000000.csv")'; then
     versus "read: a million rows, against R's read.csv" 1 "$seconds" \
         "$proportio" -e 'expect length(read("1000000.csv")) == 1000000'
 fi
-for use in 'length(t)' 'sum(t.tokens)' 't[1]'; do
-    measure "$proportio" -e "let t = read(\"1000000.csv\")
-                             show $use" &&
-        row "read: a million rows, then $use" "$(awk "BEGIN { printf \"%.1f× the file's size\",
-            $megabytes * 1048576 / $(wc -c <1000000.csv) }")"
+# memory FILE USE LABEL
+memory() {
+    measure "$proportio" -e "let t = read(\"$1\"); show $2" &&
+        row "read: a million $3, then $2" "$(awk "BEGIN { printf \"%.1f× the file's size\",
+            $megabytes * 1048576 / $(wc -c <"$1") }")"
+}
+awk 'BEGIN { print "a,b,c,d"; for (i = 0; i < 1000000; i++) print i % 7 "," i % 9 "," i % 5 "," 10 + i % 89 }' >short.csv
+for use in 'length(t)' 't[1]'; do
+    memory 1000000.csv "$use" rows
+    memory short.csv "$use" 'rows of nine bytes'
 done
 
 for n in 20000 200000; do
