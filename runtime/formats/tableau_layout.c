@@ -31,10 +31,9 @@ bool is_frequency_heading(const char *cell) {
     return is_one_of(cell, words);
 }
 
-/* As R, pandas and people head a first column that numbers the rows. */
-static bool is_row_number_heading(const char *cell) {
-    static const char *const words[] = {"",    "id",  "#", "row",  "index",      "no",
-                                        "no.", "nr.", "X", "...1", "Unnamed: 0", NULL};
+bool is_row_number_heading(const char *cell) {
+    static const char *const words[] = {"",    "id", "#",    "row",        "index",   "no", "no.",
+                                        "nr.", "X",  "...1", "Unnamed: 0", "column1", NULL};
     return is_one_of(cell, words);
 }
 

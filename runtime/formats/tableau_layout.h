@@ -44,3 +44,6 @@ bool is_input_heading(const char *cell);
 bool is_candidate_heading(const char *cell);
 bool is_hidden_heading(const char *cell);
 bool is_frequency_heading(const char *cell);
+
+/* As R, pandas, `read` and people head a first column that numbers the rows. */
+bool is_row_number_heading(const char *cell);

@@ -18,3 +18,6 @@ OutcomeFunction *exemplars_by_default(const Call *call, const Value *table, GErr
 
 /* Each Tableau under the ranking, which may be NULL. */
 Value *list_of_tableaux(const GPtrArray *tableaux, const Ranking *ranking);
+
+/* A slip in one row's input would otherwise take that candidate from its rivals without a sign. */
+void note_lone_candidate(const Call *call, const GPtrArray *tableaux);

@@ -207,7 +207,11 @@ static Value *tableaux_from(const Call *call, DataFile *file, GError **error) {
     g_autoptr(Grid) grid = grid_from_file(file, error);
     g_autoptr(GPtrArray) tableaux =
         grid == NULL ? NULL : tableaux_from_grid(grid, file, frequencies, error);
-    return tableaux == NULL ? NULL : list_of_tableaux(tableaux, NULL);
+    if (tableaux == NULL) {
+        return NULL;
+    }
+    note_lone_candidate(call, tableaux);
+    return list_of_tableaux(tableaux, NULL);
 }
 
 static Value *builtin_read_tableaux(const Call *call, GError **error) {

@@ -43,12 +43,23 @@ static bool find_role(size_t *column, const Call *call, size_t argument,
                 table_heading(table, *column), table_heading(table, other), role, role);
 }
 
+void note_lone_candidate(const Call *call, const GPtrArray *tableaux) {
+    for (size_t i = 0; i < tableaux->len; i++) {
+        const Tableau *tableau = g_ptr_array_index(tableaux, i);
+        if (tableau->n_candidates == 1) {
+            interp_note(call->interp, "the input \"%s\" has only one candidate", tableau->input);
+            return;
+        }
+    }
+}
+
 static Value *builtin_tableaux(const Call *call, GError **error) {
     if (sequence_length(call->args[TABLE]) == 0) {
         return value_list(0);
     }
-    Layout layout = {.hidden = find_headed(call->args[TABLE], 0, is_hidden_heading),
-                     .gutter = NOT_FOUND};
+    Layout layout = {
+        .hidden = find_headed(call->args[TABLE], 0, is_hidden_heading),
+        .gutter = find_headed(call->args[TABLE], 0, is_row_number_heading) == 0 ? 0 : NOT_FOUND};
     if (!find_role(&layout.input, call, INPUT, is_input_heading, error) ||
         !find_role(&layout.candidate, call, OUTPUT, is_candidate_heading, error) ||
         !find_role(&layout.frequency, call, TOKENS, is_frequency_heading, error)) {
@@ -56,7 +67,11 @@ static Value *builtin_tableaux(const Call *call, GError **error) {
     }
     g_autoptr(Table) cells = table_to_counts(call->args[TABLE], error);
     g_autoptr(GPtrArray) tableaux = cells ? tableaux_from_table(cells, &layout, error) : NULL;
-    return tableaux ? list_of_tableaux(tableaux, NULL) : NULL;
+    if (tableaux == NULL) {
+        return NULL;
+    }
+    note_lone_candidate(call, tableaux);
+    return list_of_tableaux(tableaux, NULL);
 }
 
 #define COLUMN(name) OPTIONAL(name, TAKES_TEXT, "none")
