@@ -22,8 +22,21 @@ void column_roles_free(ColumnRoles *roles) {
     g_free(roles);
 }
 
-void column_roles_add_features(ColumnRoles *roles, const Symbol *headings, size_t n_columns) {
-    for (size_t column = 0; column < n_columns; column++) {
+/* The first column alone had no heading, and no two of its cells are alike. */
+static bool has_row_names(const Table *cells) {
+    bool has = cells != NULL && table_columns(cells) > 1 &&
+               table_column_name(cells, 0) == symbol("column1") &&
+               table_column_name(cells, 1) != symbol("column2");
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t row = 0; has && row < table_rows(cells); row++) {
+        has = g_hash_table_add(seen, (char *)table_cell(cells, row, 0));
+    }
+    return has;
+}
+
+void column_roles_add_features(ColumnRoles *roles, const Symbol *headings, size_t n_columns,
+                               const Table *cells) {
+    for (size_t column = has_row_names(cells); column < n_columns; column++) {
         bool has_role = column == roles->word || column == roles->form ||
                         column == roles->outcome || column == roles->tokens;
         for (size_t i = 0; i < roles->outcome_features->len; i++) {

@@ -170,7 +170,7 @@ OutcomeFunction *exemplars_from_file(DataFile *file, ExemplarFormat format, GErr
     for (size_t column = 0; column < table_columns(table); column++) {
         headings[column] = table_column_name(table, column);
     }
-    column_roles_add_features(roles, headings, table_columns(table));
+    column_roles_add_features(roles, headings, table_columns(table), table);
     g_autoptr(OutcomeFunction) function = lexicon_from_table(table, roles, error);
     bool ok = function != NULL && outcome_function_finish(function, error);
     return ok ? g_steal_pointer(&function) : NULL;

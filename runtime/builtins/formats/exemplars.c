@@ -134,7 +134,7 @@ static bool find_roles(ColumnRoles *roles, const Rows *rows, ColumnChoices choic
     if (choices.features != NULL) {
         return add_listed(roles->features, rows, choices.features, error);
     }
-    column_roles_add_features(roles, rows->headings, rows->width);
+    column_roles_add_features(roles, rows->headings, rows->width, rows->cells);
     drop_reserved(roles->features);
     return true;
 }
