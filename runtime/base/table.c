@@ -126,6 +126,20 @@ ColumnKind table_column_kind(const Table *table, size_t column) {
     return all_filled_cells(table, column, is_truth) ? COLUMN_TRUTHS : COLUMN_TEXT;
 }
 
+bool table_counts_rows(const Table *table, size_t column) {
+    enum { FEWEST_ROWS = 3 };
+    bool counts = table->n_rows >= FEWEST_ROWS;
+    gint64 last = 0;
+    for (size_t row = 0; counts && row < table->n_rows; row++) {
+        gint64 number = 0;
+        counts = g_ascii_string_to_signed(table_cell(table, row, column), 10, 0, G_MAXINT32,
+                                          &number, NULL) &&
+                 (row == 0 || number == last + 1);
+        last = number;
+    }
+    return counts;
+}
+
 size_t table_find_column(const Table *table, const char *name) {
     return text_find_any_case(name, table->names, table->n_columns);
 }

@@ -37,6 +37,9 @@ Symbol table_column_name(const Table *table, size_t column);
 const char *table_cell(const Table *table, size_t row, size_t column); /* "" if empty */
 ColumnKind table_column_kind(const Table *table, size_t column);       /* reads the column */
 
+/* Whether the column counts up by one, through at least three rows. */
+bool table_counts_rows(const Table *table, size_t column);
+
 /* The column of that name, or else the only one that differs in letter case, or NOT_FOUND. */
 size_t table_find_column(const Table *table, const char *name);
 

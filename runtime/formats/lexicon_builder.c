@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/numeral.h"
+#include "formats/tableau_layout.h"
 
 ColumnRoles *column_roles_new(void) {
     ColumnRoles *roles = g_new(ColumnRoles, 1);
@@ -22,11 +23,17 @@ void column_roles_free(ColumnRoles *roles) {
     g_free(roles);
 }
 
-/* The first column alone had no heading, and no two of its cells are alike. */
+/* The first column numbers the rows; or it alone had no heading, and no two of its cells are alike.
+ */
 static bool has_row_names(const Table *cells) {
-    bool has = cells != NULL && table_columns(cells) > 1 &&
-               table_column_name(cells, 0) == symbol("column1") &&
-               table_column_name(cells, 1) != symbol("column2");
+    if (cells == NULL || table_columns(cells) < 2 ||
+        table_column_name(cells, 1) == symbol("column2")) {
+        return false;
+    }
+    if (is_row_number_heading(table_column_name(cells, 0)) && table_counts_rows(cells, 0)) {
+        return true;
+    }
+    bool has = table_column_name(cells, 0) == symbol("column1");
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t row = 0; has && row < table_rows(cells); row++) {
         has = g_hash_table_add(seen, (char *)table_cell(cells, row, 0));

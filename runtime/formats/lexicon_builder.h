@@ -25,8 +25,8 @@ ColumnRoles *column_roles_new(void);
 void column_roles_free(ColumnRoles *roles);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ColumnRoles, column_roles_free)
 
-/* Makes a feature of each of the columns that has no role yet, unless it holds the row names that R
- * and pandas write. `cells` may be NULL. */
+/* Makes a feature of each of the columns that has no role yet, unless it holds row numbers, or the
+ * row names that R and pandas write. `cells` may be NULL. */
 void column_roles_add_features(ColumnRoles *roles, const Symbol *headings, size_t n_columns,
                                const Table *cells);
 

@@ -279,7 +279,9 @@ static bool find_features(Draft *draft, GError **error) {
         if (c == draft->symbol_column || is_code_column(draft, c)) {
             continue;
         }
-        if (is_remark_column(draft->chart, c)) {
+        if (c == 0 && (is_unnamed(draft->chart, c) || table_counts_rows(draft->chart, c))) {
+            add_note(draft, "the column \"%s\" numbers the rows, and is left out", heading);
+        } else if (is_remark_column(draft->chart, c)) {
             add_note(draft, "the column \"%s\" has no feature values, and is left out", heading);
         } else {
             draft->feature_of[c] = add_feature(draft, heading);
