@@ -65,7 +65,8 @@ typedef struct {
 } Builder;
 
 static guint named_word_hash(gconstpointer word) {
-    return g_direct_hash(((const Word *)word)->name) ^ word_look_hash(word);
+    /* Not ^, under which a name would cancel a form that is spelt the same. */
+    return 31 * g_direct_hash(((const Word *)word)->name) + word_look_hash(word);
 }
 
 static gboolean named_words_equal(gconstpointer a, gconstpointer b) {
