@@ -119,17 +119,13 @@ Value *probability_of(const Distribution *distribution, const Value *outcome, GE
     return measure_of(distribution_probability, distribution, outcome, error);
 }
 
-Value *labels_to_value(const GPtrArray *labels) {
-    Value *list = value_list(labels->len);
-    for (size_t i = 0; i < labels->len; i++) {
+Value *winners_of(const Distribution *distribution, GError **error) {
+    g_autoptr(GPtrArray) labels = distribution_winners(distribution, error);
+    Value *list = labels ? value_list(labels->len) : NULL;
+    for (size_t i = 0; labels && i < labels->len; i++) {
         list_append(list, value_text(g_ptr_array_index(labels, i)));
     }
     return list;
-}
-
-Value *winners_of(const Distribution *distribution, GError **error) {
-    g_autoptr(GPtrArray) labels = distribution_winners(distribution, error);
-    return labels ? labels_to_value(labels) : NULL;
 }
 
 static bool check_is_answer(const Distribution *distribution, const char *function,

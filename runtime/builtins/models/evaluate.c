@@ -12,18 +12,34 @@ static Value *correctness(const Trial *trial) {
                        g_ptr_array_index(trial->winners, 0) == trial->observed);
 }
 
+/* `texts` has one value for each label so far, since wide ties repeat them in every row. */
+static Value *predicted_list(const Trial *trial, GHashTable *texts) {
+    size_t count = trial->winners ? trial->winners->len : 0;
+    Value *list = value_list(count);
+    for (size_t i = 0; i < count; i++) {
+        void *label = g_ptr_array_index(trial->winners, i);
+        Value *text = g_hash_table_lookup(texts, label);
+        list_append(list, text ? value_ref(text) : value_symbol(label));
+        if (!text) {
+            g_hash_table_insert(texts, label, (Value *)list_item(list, i));
+        }
+    }
+    return list;
+}
+
 static Value *trials_table(const GArray *trials, Interp *interp) {
     enum { MOST_NOTES = 5 };
     static const char *const columns[] = {"word", "observed", "predicted", "correct",
                                           "distribution"};
     Value *table = value_table(columns, G_N_ELEMENTS(columns));
+    g_autoptr(GHashTable) texts = g_hash_table_new(NULL, NULL);
     size_t n_failures = 0;
     const Trial *first_failure = NULL;
     for (size_t i = 0; i < trials->len; i++) {
         const Trial *trial = &g_array_index(trials, Trial, i);
         table_append(table, value_word(trial->word));
         table_append(table, trial->observed ? value_text(trial->observed) : value_none());
-        table_append(table, trial->winners ? labels_to_value(trial->winners) : value_list(0));
+        table_append(table, predicted_list(trial, texts));
         table_append(table, correctness(trial));
         table_append(table, trial->answer ? value_distribution(distribution_ref(trial->answer))
                                           : value_none());

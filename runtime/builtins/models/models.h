@@ -27,9 +27,6 @@ const Model *distribution_model(const Distribution *distribution, const char *fu
 /* prob(distribution, outcome), for a label, a word, a bundle, or a list with one per word. */
 Value *probability_of(const Distribution *distribution, const Value *outcome, GError **error);
 
-/* Labels (Symbol) as a list of texts. */
-Value *labels_to_value(const GPtrArray *labels);
-
 /* winners(distribution). */
 Value *winners_of(const Distribution *distribution, GError **error);
 

@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *places;
     GHashTable *pairs; /* Pair */
     size_t n_scored;
+    bool has_mistakes; /* or else only the pairs that agree, which wide ties make far fewer */
 } Confusions;
 
 static const char no_prediction[] = "(no prediction)";
@@ -66,6 +67,9 @@ static size_t read_label(Confusions *confusions, const Value *label, size_t row,
 }
 
 static void add_pair(Confusions *confusions, size_t observed, size_t predicted, size_t n_tied) {
+    if (observed != predicted && !confusions->has_mistakes) {
+        return;
+    }
     Pair key = {.observed = observed, .predicted = predicted};
     Pair *pair = g_hash_table_lookup(confusions->pairs, &key);
     if (!pair) {
@@ -102,7 +106,7 @@ static bool add_row(Confusions *confusions, const Value *observed, const Value *
     return true;
 }
 
-static Confusions *count_confusions(const Value *results, GError **error) {
+static Confusions *count_confusions(const Value *results, bool has_mistakes, GError **error) {
     if (sequence_length(results) == 0) {
         return FAIL_NULL(error, "there are no results to score");
     }
@@ -113,6 +117,7 @@ static Confusions *count_confusions(const Value *results, GError **error) {
         return NULL;
     }
     g_autoptr(Confusions) confusions = g_new0(Confusions, 1);
+    confusions->has_mistakes = has_mistakes;
     confusions->labels = g_ptr_array_new();
     confusions->places = g_hash_table_new(g_str_hash, g_str_equal);
     confusions->pairs = g_hash_table_new_full(pair_hash, pair_equal, pair_free, NULL);
@@ -135,7 +140,7 @@ static const Pair *find_pair(const Confusions *confusions, size_t observed, size
 }
 
 static Value *builtin_accuracy(const Call *call, GError **error) {
-    g_autoptr(Confusions) confusions = count_confusions(call->args[0], error);
+    g_autoptr(Confusions) confusions = count_confusions(call->args[0], false, error);
     if (!confusions) {
         return NULL;
     }
@@ -207,7 +212,7 @@ static Value *matrix_table(const Confusions *confusions, GError **error) {
 }
 
 static Value *builtin_confusion(const Call *call, GError **error) {
-    g_autoptr(Confusions) confusions = count_confusions(call->args[0], error);
+    g_autoptr(Confusions) confusions = count_confusions(call->args[0], true, error);
     if (!confusions) {
         return NULL;
     }
