@@ -105,12 +105,12 @@ void distribution_unref(Distribution *distribution) {
     }
 }
 
-Distribution *distribution_unpack(const Distribution *distribution) {
+static Distribution *unpack_likeliest(const Distribution *distribution, size_t most) {
     if (!distribution->tally) {
         return distribution_ref(distribution);
     }
     Distribution *copy = distribution_new();
-    tally_unpack(distribution->tally, copy);
+    tally_unpack(distribution->tally, most, copy);
     copy->is_open_ended = distribution->is_open_ended;
     for (size_t i = 0; i < distribution->notes->len; i++) {
         g_ptr_array_add(copy->notes, g_strdup(g_ptr_array_index(distribution->notes, i)));
@@ -119,6 +119,10 @@ Distribution *distribution_unpack(const Distribution *distribution) {
     copy->target = distribution->target ? word_ref(distribution->target) : NULL;
     copy->left_out = distribution->left_out ? word_ref(distribution->left_out) : NULL;
     return copy;
+}
+
+Distribution *distribution_unpack(const Distribution *distribution) {
+    return unpack_likeliest(distribution, SIZE_MAX);
 }
 
 Factor *distribution_add_factor(Distribution *distribution) {
@@ -313,7 +317,7 @@ static Doc *whole_document(const void *distribution) {
 
 Doc *distribution_to_brief_document(const Distribution *distribution) {
     enum { MOST_SHOWN = 4 };
-    g_autoptr(Distribution) unpacked = distribution_unpack(distribution);
+    g_autoptr(Distribution) unpacked = unpack_likeliest(distribution, MOST_SHOWN + 1);
     size_t n_factors = unpacked->factors->len;
     Doc *line = doc_phrase();
     line->whole = (DocWhole){whole_document, distribution_ref(distribution),

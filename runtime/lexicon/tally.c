@@ -295,20 +295,39 @@ static void share(Number *result, const Tally *tally, mpz_srcptr count, mpz_srcp
     keep_exactness(result, &tally->scale);
 }
 
-void tally_unpack(const Tally *tally, Distribution *distribution) {
+/* Sets `chosen` to the `most` choices of a range with the greatest counts, or to all of it. */
+static size_t choose_greatest(size_t *chosen, mpz_t *counts, size_t start, size_t end,
+                              size_t most) {
+    bool takes_all = most >= end - start;
+    size_t count = 0;
+    for (size_t c = start; c < end; c++) {
+        size_t place = count;
+        for (; !takes_all && place > 0 && mpz_cmp(counts[c], counts[chosen[place - 1]]) > 0;
+             place--) {
+            chosen[place] = chosen[place - 1];
+        }
+        chosen[place] = c;
+        count = MIN(count + 1, most);
+    }
+    return count;
+}
+
+void tally_unpack(const Tally *tally, size_t most, Distribution *distribution) {
     const OutcomeSpace *space = tally->space;
     g_autofree mpz_t *counts = view_counts(tally);
+    g_autofree size_t *chosen = g_new(size_t, space->n_choices + 1);
     g_auto(Integer) total;
     mpz_init(total);
     for (size_t f = 0; f < space->n_factors; f++) {
         Factor *factor = distribution_add_factor(distribution);
         size_t start = space->factor_starts[f], end = space->factor_starts[f + 1];
         sum_factor(total, tally, counts, f);
-        for (size_t c = start; c < end; c++) {
-            const Choice *choice = &space->choices[c];
+        size_t n_chosen = choose_greatest(chosen, counts, start, end, most);
+        for (size_t i = 0; i < n_chosen; i++) {
+            const Choice *choice = &space->choices[chosen[i]];
             Outcome *outcome = factor_add(factor, choice->label, &choice->word, 1);
-            multiples_number(&outcome->support, &tally->scale, counts[c]);
-            share(&outcome->probability, tally, counts[c], total, end - start);
+            multiples_number(&outcome->support, &tally->scale, counts[chosen[i]]);
+            share(&outcome->probability, tally, counts[chosen[i]], total, end - start);
         }
     }
 }

@@ -62,7 +62,9 @@ Distribution *tally_results(const OutcomeSpace *space, const Multiples *supports
 /* What distributions need of their tallies. */
 void tally_free(Tally *tally);
 size_t tally_bytes(const Tally *tally);
-void tally_unpack(const Tally *tally, Distribution *distribution);
+
+/* Adds the factors, each with its `most` likeliest outcomes if it has more. */
+void tally_unpack(const Tally *tally, size_t most, Distribution *distribution);
 
 /* For each factor, an array of its likeliest choices (const Choice *). */
 GPtrArray *tally_leaders(const Tally *tally);
