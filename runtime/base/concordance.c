@@ -7,7 +7,7 @@ typedef struct {
 } Occurrence;
 
 struct Concordance {
-    GHashTable *firsts; /* Symbol → its first entry */
+    GHashTable *firsts; /* key → its first entry */
     GArray *entries;    /* Occurrence */
 };
 
@@ -15,13 +15,13 @@ static Occurrence *entry_at(const Concordance *concordance, size_t number) {
     return &g_array_index(concordance->entries, Occurrence, number - 1);
 }
 
-static size_t first_entry(const Concordance *concordance, Symbol symbol) {
-    return GPOINTER_TO_SIZE(g_hash_table_lookup(concordance->firsts, symbol));
+static size_t first_entry(const Concordance *concordance, const void *key) {
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(concordance->firsts, key));
 }
 
-Concordance *concordance_new(void) {
+Concordance *concordance_new(GHashFunc hash, GEqualFunc equal) {
     Concordance *concordance = g_new(Concordance, 1);
-    concordance->firsts = g_hash_table_new(NULL, NULL);
+    concordance->firsts = g_hash_table_new(hash, equal);
     concordance->entries = g_array_new(false, false, sizeof(Occurrence));
     return concordance;
 }
@@ -34,24 +34,23 @@ void concordance_free(Concordance *concordance) {
     }
 }
 
-void concordance_add(Concordance *concordance, Symbol symbol, size_t place) {
-    size_t first = symbol ? first_entry(concordance, symbol) : 0;
+void concordance_add(Concordance *concordance, const void *key, size_t place) {
+    size_t first = key ? first_entry(concordance, key) : 0;
     Occurrence *last = first ? entry_at(concordance, entry_at(concordance, first)->last) : NULL;
-    if (!symbol || (last && last->place == place)) {
+    if (!key || (last && last->place == place)) {
         return;
     }
     uint32_t number = concordance->entries->len + 1;
     if (last) {
         last->next = entry_at(concordance, first)->last = number;
     } else {
-        g_hash_table_insert(concordance->firsts, (char *)symbol, GUINT_TO_POINTER(number));
+        g_hash_table_insert(concordance->firsts, (void *)key, GUINT_TO_POINTER(number));
     }
     g_array_append_vals(concordance->entries, &(Occurrence){place, 0, number}, 1);
 }
 
-PlaceSearch concordance_search(const Concordance *concordance, Symbol symbol, size_t length) {
-    return (PlaceSearch){concordance, concordance ? first_entry(concordance, symbol) : 0, length,
-                         0};
+PlaceSearch concordance_search(const Concordance *concordance, const void *key, size_t length) {
+    return (PlaceSearch){concordance, concordance ? first_entry(concordance, key) : 0, length, 0};
 }
 
 bool concordance_next(PlaceSearch *search) {

@@ -1,4 +1,4 @@
-/* The places at which each symbol stands in a long list, so that a loop of searches is linear. */
+/* The places at which each key stands in a long list, so that a loop of searches is linear. */
 #pragma once
 
 #include "base/text.h"
@@ -8,14 +8,15 @@ enum { CONCORDANCE_THRESHOLD = 32 };
 
 typedef struct Concordance Concordance;
 
-Concordance *concordance_new(void);
+/* It borrows its keys. With NULL for both functions they are pointers, such as symbols. */
+Concordance *concordance_new(GHashFunc hash, GEqualFunc equal);
 void concordance_free(Concordance *concordance); /* which may be NULL */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Concordance, concordance_free)
 
-/* Places are added in increasing order. A repeat, or a NULL symbol, is passed over. */
-void concordance_add(Concordance *concordance, Symbol symbol, size_t place);
+/* Places are added in increasing order. A repeat, or a NULL key, is passed over. */
+void concordance_add(Concordance *concordance, const void *key, size_t place);
 
-/* Goes through a symbol's places: `for (PlaceSearch s = …; concordance_next(&s);)` sets `place`.
+/* Goes through a key's places: `for (PlaceSearch s = …; concordance_next(&s);)` sets `place`.
  * Without a concordance it goes through every place below `length`. */
 typedef struct {
     const Concordance *concordance;
@@ -23,5 +24,5 @@ typedef struct {
     size_t place;
 } PlaceSearch;
 
-PlaceSearch concordance_search(const Concordance *concordance, Symbol symbol, size_t length);
+PlaceSearch concordance_search(const Concordance *concordance, const void *key, size_t length);
 bool concordance_next(PlaceSearch *search);

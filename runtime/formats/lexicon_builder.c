@@ -105,6 +105,11 @@ static Word *read_bundle(const Builder *builder, size_t row, Symbol name, Symbol
     return word_new(name, form, builder->specifications, count);
 }
 
+bool tokens_parse(mpq_ptr tokens, const char *cell, GError **error) {
+    return (numeral_parse(tokens, NULL, cell) && mpq_sgn(tokens) >= 0) ||
+           FAIL(error, "tokens are a number that is not negative, not \"%s\"", cell);
+}
+
 static bool read_tokens(const Builder *builder, size_t row, mpq_ptr tokens, GError **error) {
     size_t column = builder->roles->tokens;
     Symbol numeral = NULL;
@@ -114,10 +119,7 @@ static bool read_tokens(const Builder *builder, size_t row, mpq_ptr tokens, GErr
     }
     if (numeral == NULL) {
         error_set(error, ERROR_INPUT, "the number of tokens is missing");
-    } else if (!numeral_parse(tokens, NULL, numeral) || mpq_sgn(tokens) < 0) {
-        error_set(error, ERROR_INPUT, "tokens are a number that is not negative, not \"%s\"",
-                  numeral);
-    } else {
+    } else if (tokens_parse(tokens, numeral, error)) {
         return true;
     }
     builder->source->place_error(builder->source->data, row, column, error);

@@ -7,6 +7,9 @@
 enum { EXEMPLAR_LIMIT = 2000000, EXEMPLAR_CELL_LIMIT = 20000000 };
 bool exemplars_check_size(size_t n_rows, size_t n_features, GError **error);
 
+/* Reads a cell of tokens. The error leaves its place to the caller. */
+bool tokens_parse(mpq_ptr tokens, const char *cell, GError **error);
+
 /* What a table's columns stand for. Each is a column or NOT_FOUND. */
 typedef struct {
     size_t word, form, outcome, tokens;

@@ -1,7 +1,7 @@
 #include "formats/long_table.h"
 
 #include "base/concordance.h"
-#include "base/numeral.h"
+#include "formats/lexicon_builder.h"
 #include "formats/tableau_builder.h"
 
 typedef struct {
@@ -49,13 +49,8 @@ static bool add_candidate(const Reader *reader, size_t row, GError **error) {
         error_set(error, ERROR_INPUT, "this row has no candidate; for the empty output, write ∅");
         return fail_in_cell(reader, row, layout->candidate, error);
     }
-    if (tokens[0] != '\0' &&
-        (!numeral_parse(candidate->tokens, NULL, tokens) || mpq_sgn(candidate->tokens) < 0)) {
-        error_set(error, ERROR_INPUT, "tokens are a number that is not negative, not \"%s\"",
-                  tokens);
-        return fail_in_cell(reader, row, layout->frequency, error);
-    }
-    return true;
+    return tokens[0] == '\0' || tokens_parse(candidate->tokens, tokens, error) ||
+           fail_in_cell(reader, row, layout->frequency, error);
 }
 
 static void set_headings(const Reader *reader) {
@@ -74,7 +69,7 @@ GPtrArray *tableaux_from_table(const Table *table, const Layout *layout, GError 
     g_autofree Marks *marks = g_new(Marks, table_columns(table));
     Reader reader = {table, layout, builder, marks};
     set_headings(&reader);
-    g_autoptr(Concordance) inputs = concordance_new();
+    g_autoptr(Concordance) inputs = concordance_new(NULL, NULL);
     for (size_t row = 0; row < table_rows(table); row++) {
         concordance_add(inputs, symbol(cell_at(&reader, row, layout->input)), row);
     }

@@ -60,7 +60,7 @@ static Value *compute_inexact(Operator operation, double a, double b) {
                     : operation == OPERATOR_MULTIPLY ? a * b
                     : operation == OPERATOR_DIVIDE   ? a / b
                                                      : NAN;
-    return isfinite(result) ? make_real(result) : NULL;
+    return isfinite(result) ? value_real(result) : NULL;
 }
 
 static Value *compute_quickly(Operator operation, const Value *left, const Value *right) {
@@ -69,7 +69,9 @@ static Value *compute_quickly(Operator operation, const Value *left, const Value
     }
     bool has_large_ratio =
         (is_allocated(left) && is_exact(left)) || (is_allocated(right) && is_exact(right));
-    return has_large_ratio ? NULL : compute_inexact(operation, as_double(left), as_double(right));
+    return has_large_ratio
+               ? NULL
+               : compute_inexact(operation, value_as_double(left), value_as_double(right));
 }
 
 G_GNUC_NO_INLINE static Value *operate_on_numbers(Operator operation, const Value *left,

@@ -10,19 +10,13 @@ enum { SHORT_LIST = 15 };
 /* Covers the first `count` items; a list that has grown since is caught up with when searched. */
 struct ListIndex {
     size_t count;
-    unsigned kinds;    /* a bit for each ValueKind among them */
-    GHashTable *first; /* Value → its first place + 1; NULL until the second search */
-    GArray *links;     /* Link, for each item */
+    unsigned kinds;      /* a bit for each ValueKind among them */
+    Concordance *values; /* NULL until the second search */
 
     KeyFunction key_of;
     size_t n_keyed;
     Concordance *keys; /* of the first `n_keyed` items; NULL until one is picked by its key */
 };
-
-typedef struct {
-    uint32_t next; /* the next place of the same value, or 0 */
-    uint32_t last; /* at a value's first place, its last */
-} Link;
 
 Value *value_list(size_t expected_length) {
     size_t own = expected_length <= SHORT_LIST ? expected_length : 0;
@@ -34,8 +28,7 @@ Value *value_list(size_t expected_length) {
 
 void list_clear(ListValue *list) {
     if (list->index) {
-        g_clear_pointer(&list->index->first, g_hash_table_unref);
-        g_clear_pointer(&list->index->links, g_array_unref);
+        concordance_free(list->index->values);
         concordance_free(list->index->keys);
         g_free(list->index);
     }
@@ -128,64 +121,35 @@ Value *list_join(Value *left, const Value *right, GError **error) {
     return joined;
 }
 
-static void extend_index(struct ListIndex *index, const ListValue *list) {
-    if (!index->first) {
-        index->first = g_hash_table_new(value_hash, value_same);
-        index->links = g_array_new(FALSE, TRUE, sizeof(Link));
-    }
-    g_array_set_size(index->links, list->length);
-    Link *links = &g_array_index(index->links, Link, 0);
-    for (; index->count < list->length; index->count++) {
-        size_t place = index->count;
-        Value *item = list->items[place];
-        index->kinds |= 1U << kind_of(item);
-        size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(index->first, item)) - 1;
-        if (first == NOT_FOUND) {
-            g_hash_table_insert(index->first, item, GSIZE_TO_POINTER(place + 1));
-            first = place;
-        } else {
-            links[links[first].last].next = place;
-        }
-        links[first].last = place;
-    }
-}
-
 /* NULL while a plain search will do. */
-static const struct ListIndex *index_for_search(const Value *list) {
-    ListValue *self = (ListValue *)list;
-    if (self->length <= SHORT_LIST) {
+static const Concordance *index_for_search(ListValue *list) {
+    if (list->length <= SHORT_LIST) {
         return NULL;
     }
-    if (!self->index) {
-        self->index = g_new0(struct ListIndex, 1);
+    struct ListIndex *index = list->index;
+    if (!index) {
+        list->index = g_new0(struct ListIndex, 1);
         return NULL;
     }
-    extend_index(self->index, self);
-    return self->index;
+    index->values = index->values ? index->values : concordance_new(value_hash, value_same);
+    for (; index->count < list->length; index->count++) {
+        index->kinds |= 1U << kind_of(list->items[index->count]);
+        concordance_add(index->values, list->items[index->count], index->count);
+    }
+    return index->values;
 }
 
-static size_t search_from(const Value *list, const Value *wanted, size_t place) {
-    for (size_t length = sequence_length(list); place < length; place++) {
-        if (value_same(list_item(list, place), wanted)) {
-            return place;
-        }
-    }
-    return NOT_FOUND;
+PlaceSearch list_search(const Value *list, const Value *wanted) {
+    return concordance_search(index_for_search((ListValue *)list), wanted, sequence_length(list));
 }
 
 size_t list_find(const Value *list, const Value *wanted) {
-    const struct ListIndex *index = index_for_search(list);
-    return index ? GPOINTER_TO_SIZE(g_hash_table_lookup(index->first, wanted)) - 1
-                 : search_from(list, wanted, 0);
-}
-
-size_t list_find_next(const Value *list, size_t place) {
-    const struct ListIndex *index = index_for_search(list);
-    if (!index) {
-        return search_from(list, list_item(list, place), place + 1);
+    for (PlaceSearch search = list_search(list, wanted); concordance_next(&search);) {
+        if (search.concordance || value_same(list_item(list, search.place), wanted)) {
+            return search.place;
+        }
     }
-    size_t next = g_array_index(index->links, Link, place).next;
-    return next ? next : NOT_FOUND;
+    return NOT_FOUND;
 }
 
 PlaceSearch list_search_key(const Value *list, KeyFunction key_of, Symbol key) {
@@ -193,7 +157,7 @@ PlaceSearch list_search_key(const Value *list, KeyFunction key_of, Symbol key) {
     struct ListIndex *index = self->index = self->index ? self->index : g_new0(struct ListIndex, 1);
     if (!index->keys || index->key_of != key_of) {
         concordance_free(index->keys);
-        index->keys = concordance_new();
+        index->keys = concordance_new(NULL, NULL);
         index->key_of = key_of;
         index->n_keyed = 0;
     }

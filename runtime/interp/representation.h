@@ -219,39 +219,6 @@ static inline void deepen(Value *container, const Value *part) {
     container->depth = MAX(container->depth, depth);
 }
 
-/* A small real is its double with the sign moved to the end, less this, shifted over the tag. */
-#define REAL_BIAS ((uint64_t)(1023 - 127) << 53)
-
-typedef union {
-    double real;
-    uint64_t bits;
-} DoubleBits;
-
-Value *allocate_real(double real);
-
-static inline Value *make_real(double real) {
-    uint64_t bits = (DoubleBits){.real = real}.bits;
-    uint64_t packed = (bits << 1 | bits >> 63) - REAL_BIAS;
-    return packed >> (64 - TAG_BITS) ? allocate_real(real)
-                                     : (Value *)(packed << TAG_BITS | TAG_REAL);
-}
-
-static inline double as_double(const Value *number) {
-    if (is_small_real(number)) {
-        uint64_t packed = ((uintptr_t)number >> TAG_BITS) + REAL_BIAS;
-        return (DoubleBits){.bits = packed >> 1 | packed << 63}.real;
-    }
-    if (is_small_integer(number)) {
-        return (double)small_integer(number);
-    }
-    if (is_allocated(number)) {
-        return number->is_real ? ((const RealValue *)number)->real
-                               : ratio_to_double(((const RatioValue *)number)->number.ratio);
-    }
-    Fraction fraction = small_fraction(number);
-    return (double)fraction.numerator / (double)fraction.denominator;
-}
-
 /* Takes the number's digits, and leaves it cleared. */
 Value *value_number_take(Number *number);
 

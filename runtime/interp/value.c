@@ -152,11 +152,20 @@ Value *value_ratio(mpq_srcptr ratio) {
     return value_number_take(&number);
 }
 
-Value *value_real(double real) {
-    return make_real(real);
-}
+/* A small real is its double with the sign moved to the end, less this, shifted over the tag. */
+#define REAL_BIAS ((uint64_t)(1023 - 127) << 53)
 
-Value *allocate_real(double real) {
+typedef union {
+    double real;
+    uint64_t bits;
+} DoubleBits;
+
+Value *value_real(double real) {
+    uint64_t bits = (DoubleBits){.real = real}.bits;
+    uint64_t packed = (bits << 1 | bits >> 63) - REAL_BIAS;
+    if (packed >> (64 - TAG_BITS) == 0) {
+        return (Value *)(packed << TAG_BITS | TAG_REAL);
+    }
     RealValue *value = value_allocate(VALUE_NUMBER, sizeof *value);
     value->head.is_real = true;
     value->real = real;
@@ -170,7 +179,7 @@ Value *value_number(const Number *number) {
 const Number *view_number(NumberView *storage, const Value *value) {
     if (!is_exact(value)) {
         storage->number.is_exact = false;
-        storage->number.real = as_double(value);
+        storage->number.real = value_as_double(value);
         return &storage->number;
     }
     if (is_allocated(value)) {
@@ -192,7 +201,16 @@ void value_get_number(Number *result, const Value *value) {
 }
 
 double value_as_double(const Value *value) {
-    return as_double(value);
+    if (is_small_real(value)) {
+        uint64_t packed = ((uintptr_t)value >> TAG_BITS) + REAL_BIAS;
+        return (DoubleBits){.bits = packed >> 1 | packed << 63}.real;
+    }
+    if (is_allocated(value)) {
+        return value->is_real ? ((const RealValue *)value)->real
+                              : ratio_to_double(((const RatioValue *)value)->number.ratio);
+    }
+    Fraction fraction = small_fraction(value);
+    return (double)fraction.numerator / (double)fraction.denominator;
 }
 
 bool value_is_exact(const Value *number) {

@@ -83,10 +83,10 @@ Value *sequence_to_list(const Value *sequence);
 /* The items at those places: a table of a table, and a list of a list. */
 Value *sequence_select(const Value *sequence, const size_t *places, size_t count);
 
-/* The first place of an item that is the same as `wanted`, and the next place of one that is the
- * same as that at `place`; or NOT_FOUND. A list that is searched again is indexed. */
+/* The places at which an item may be the same as `wanted`: at first all of them, but a list that is
+ * searched again is indexed. And the first at which one is, or NOT_FOUND. */
+PlaceSearch list_search(const Value *list, const Value *wanted);
 size_t list_find(const Value *list, const Value *wanted);
-size_t list_find_next(const Value *list, size_t place);
 
 /* The places of the items that have a key. The list keeps an index for the last `key_of`, which
  * gives NULL for an item without one. */

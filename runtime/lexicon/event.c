@@ -35,7 +35,7 @@ static bool outcome_is(const Outcome *outcome, const Event *event) {
 
 static const Concordance *labels_of(const Factor *factor) {
     if (!factor->by_label && factor->outcomes->len > CONCORDANCE_THRESHOLD) {
-        ((Factor *)factor)->by_label = concordance_new();
+        ((Factor *)factor)->by_label = concordance_new(NULL, NULL);
         for (size_t i = 0; i < factor->outcomes->len; i++) {
             concordance_add(factor->by_label, factor_outcome(factor, i)->label, i);
         }

@@ -29,35 +29,30 @@ static Symbol name_in_cell(const Value *cell) {
 typedef struct {
     const Value *column, *wanted;
     bool is_by_name;
-    PlaceSearch named;
-    size_t row;
+    PlaceSearch rows;
 } Condition;
 
-static void advance(Condition *condition) {
-    if (condition->is_by_name) {
-        condition->row = concordance_next(&condition->named) ? condition->named.place : NOT_FOUND;
-    } else {
-        condition->row = list_find_next(condition->column, condition->row);
-    }
-}
-
-static Condition first_match(const Value *column, const Value *wanted) {
-    Condition condition = {.column = column, .wanted = wanted};
-    condition.is_by_name = value_kind(wanted) == VALUE_TEXT && sequence_length(column) > 0 &&
-                           value_as_object(list_item(column, 0), &word_type);
-    if (condition.is_by_name) {
-        condition.named = list_search_key(column, name_in_cell, value_as_symbol(wanted));
-        advance(&condition);
-    } else {
-        condition.row = list_find(column, wanted);
-    }
-    return condition;
+static Condition condition_on(const Value *column, const Value *wanted) {
+    bool is_by_name = value_kind(wanted) == VALUE_TEXT && sequence_length(column) > 0 &&
+                      value_as_object(list_item(column, 0), &word_type);
+    return (Condition){column, wanted, is_by_name,
+                       is_by_name ? list_search_key(column, name_in_cell, value_as_symbol(wanted))
+                                  : list_search(column, wanted)};
 }
 
 static bool is_met(const Condition *condition, size_t row) {
     const Value *cell = list_item(condition->column, row);
     return condition->is_by_name ? name_in_cell(cell) == value_as_symbol(condition->wanted)
                                  : value_same(cell, condition->wanted);
+}
+
+static bool advance(Condition *condition) {
+    while (concordance_next(&condition->rows)) {
+        if (is_met(condition, condition->rows.place)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static Value *lookup(const Call *call, GError **error) {
@@ -72,27 +67,32 @@ static Value *lookup(const Call *call, GError **error) {
         return value_none();
     }
     g_autofree Condition *conditions = g_new(Condition, count);
+    bool may_match = true;
     for (size_t i = 0; i < count; i++) {
         const Value *column = column_named(table, bundle_name(given, i), error);
         if (!column) {
             return NULL;
         }
-        conditions[i] = first_match(column, bundle_field(given, i));
-        if (conditions[i].row == NOT_FOUND && !conditions[i].is_by_name &&
-            !list_check_search(column, conditions[i].wanted, error)) {
-            return NULL;
+        conditions[i] = condition_on(column, bundle_field(given, i));
+        if (!advance(&conditions[i])) {
+            may_match = false;
+            if (!conditions[i].is_by_name &&
+                !list_check_search(column, conditions[i].wanted, error)) {
+                return NULL;
+            }
         }
     }
     /* Each column's rows that match are followed in step, so the rarest value bounds the work. */
-    for (size_t i = 0; conditions[i].row != NOT_FOUND; i = (i + 1) % count) {
+    for (size_t i = 0; may_match; i = (i + 1) % count) {
+        size_t row = conditions[i].rows.place;
         size_t n_met = 0;
-        while (n_met < count && is_met(&conditions[n_met], conditions[i].row)) {
+        while (n_met < count && is_met(&conditions[n_met], row)) {
             n_met++;
         }
         if (n_met == count) {
-            return sequence_item(table, conditions[i].row);
+            return sequence_item(table, row);
         }
-        advance(&conditions[i]);
+        may_match = advance(&conditions[i]);
     }
     return value_none();
 }

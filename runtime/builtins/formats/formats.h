@@ -19,5 +19,6 @@ OutcomeFunction *exemplars_by_default(const Call *call, const Value *table, GErr
 /* Each Tableau under the ranking, which may be NULL. */
 Value *list_of_tableaux(const GPtrArray *tableaux, const Ranking *ranking);
 
-/* A slip in one row's input would otherwise take that candidate from its rivals without a sign. */
-void note_lone_candidate(const Call *call, const GPtrArray *tableaux);
+/* The same, unranked, for rows that were grouped by their inputs. It notes a lone candidate, since
+ * a slip in one row's input would otherwise take that from its rivals without a sign. */
+Value *list_of_grouped_tableaux(const Call *call, const GPtrArray *tableaux);

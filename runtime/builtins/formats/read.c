@@ -207,11 +207,7 @@ static Value *tableaux_from(const Call *call, DataFile *file, GError **error) {
     g_autoptr(Grid) grid = grid_from_file(file, error);
     g_autoptr(GPtrArray) tableaux =
         grid == NULL ? NULL : tableaux_from_grid(grid, file, frequencies, error);
-    if (tableaux == NULL) {
-        return NULL;
-    }
-    note_lone_candidate(call, tableaux);
-    return list_of_tableaux(tableaux, NULL);
+    return tableaux == NULL ? NULL : list_of_grouped_tableaux(call, tableaux);
 }
 
 static Value *builtin_read_tableaux(const Call *call, GError **error) {

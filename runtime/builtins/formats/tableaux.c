@@ -43,14 +43,15 @@ static bool find_role(size_t *column, const Call *call, size_t argument,
                 table_heading(table, *column), table_heading(table, other), role, role);
 }
 
-void note_lone_candidate(const Call *call, const GPtrArray *tableaux) {
+Value *list_of_grouped_tableaux(const Call *call, const GPtrArray *tableaux) {
     for (size_t i = 0; i < tableaux->len; i++) {
         const Tableau *tableau = g_ptr_array_index(tableaux, i);
         if (tableau->n_candidates == 1) {
             interp_note(call->interp, "the input \"%s\" has only one candidate", tableau->input);
-            return;
+            break;
         }
     }
+    return list_of_tableaux(tableaux, NULL);
 }
 
 static Value *builtin_tableaux(const Call *call, GError **error) {
@@ -67,11 +68,7 @@ static Value *builtin_tableaux(const Call *call, GError **error) {
     }
     g_autoptr(Table) cells = table_to_counts(call->args[TABLE], error);
     g_autoptr(GPtrArray) tableaux = cells ? tableaux_from_table(cells, &layout, error) : NULL;
-    if (tableaux == NULL) {
-        return NULL;
-    }
-    note_lone_candidate(call, tableaux);
-    return list_of_tableaux(tableaux, NULL);
+    return tableaux == NULL ? NULL : list_of_grouped_tableaux(call, tableaux);
 }
 
 #define COLUMN(name) OPTIONAL(name, TAKES_TEXT, "none")

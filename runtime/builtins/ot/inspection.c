@@ -143,7 +143,7 @@ static PlaceSearch search_candidates(const Call *call, const Tableau *tableau) {
         return concordance_search(NULL, NULL, tableau->n_candidates);
     }
     if (!self->by_text) {
-        self->by_text = concordance_new();
+        self->by_text = concordance_new(NULL, NULL);
         for (size_t i = 0; i < tableau->n_candidates; i++) {
             const Candidate *candidate = &tableau->candidates[i];
             concordance_add(self->by_text, candidate->label, i);

@@ -1,6 +1,6 @@
 # The interpreter's own work, beside CPython on the same tasks.
 python=
-# Debian's is built with profile feedback, and is a quarter faster than a plain build.
+# Debian's own, which is faster than a plain build of the same version.
 have /usr/bin/python3 && python=/usr/bin/python3
 
 for pair in comprehension:1000000 loop:1000000 calls:1000000 inexact:1000000 bundles:1000000 \
